@@ -1,0 +1,1 @@
+"""Scores, intervals, paired tests and agreement with humans: pure functions over results."""

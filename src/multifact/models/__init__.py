@@ -1,0 +1,1 @@
+"""The chat client, local transformers, and the choice of device and precision."""

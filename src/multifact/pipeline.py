@@ -1,0 +1,178 @@
+"""The stages in order: screen, translate, split, retrieve, verify."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from multifact.limits import MAX_FACTS_PER_ANSWER
+from multifact.records import Answer, Article, Fact, Record, Status
+from multifact.stages.protocols import (
+    Claim,
+    Document,
+    Failure,
+    Retriever,
+    Screener,
+    Splitter,
+    Translator,
+    Verifier,
+)
+from multifact.text.languages import is_english
+
+MAX_ERROR_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Task:
+    """An answer whose language is settled, with its articles, each of which has a `lang`."""
+
+    answer: Answer
+    language: str
+    articles: tuple[Article, ...]
+
+
+class Outcome(Record):
+    """The part of a result that the stages decide, which is what the cache keeps."""
+
+    status: Status
+    reason: str | None = None
+    flags: tuple[str, ...] = ()
+    text: str
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass
+class _Work:
+    answer: Answer
+    document: Document
+    status: Status = "scored"
+    reason: str | None = None
+    flags: tuple[str, ...] = ()
+    claims: list[Claim] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+
+    def stop(self, status: Status, reason: str) -> None:
+        self.status, self.reason = status, reason
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    screener: Screener
+    splitter: Splitter
+    retriever: Retriever
+    verifier: Verifier
+    translate: bool = False
+    translator: Translator | None = None
+    """Needed only for answers that bring no translation of their own, and for articles."""
+    translate_references: bool = False
+
+    @property
+    def signature(self) -> str:
+        translation = (self.translator.signature if self.translator else "given") if self.translate else "no"
+        if self.translate_references and self.translator:
+            translation += f"+references({self.translator.signature})"
+        return (
+            f"screen:{self.screener.signature}|translate:{translation}|split:{self.splitter.signature}"
+            f"|retrieve:{self.retriever.signature}|verify:{self.verifier.signature}"
+        )
+
+    def run(self, tasks: Sequence[Task]) -> list[Outcome]:
+        batch = [_start(task) for task in tasks]
+        for step in (self._screen, self._translate, self._translate_references, self._split, self._check):
+            if going := [work for work in batch if work.status == "scored"]:
+                step(going)
+        return [
+            Outcome(
+                status=w.status, reason=w.reason, flags=w.flags, text=w.document.text, facts=tuple(w.facts)
+            )
+            for w in batch
+        ]
+
+    def _screen(self, batch: list[_Work]) -> None:
+        batch = [work for work in batch if work.answer.facts is None]
+        for work, screening in zip(batch, self.screener.screen([w.document for w in batch]), strict=True):
+            work.flags = screening.flags
+            work.document = replace(work.document, asides=screening.asides)
+            if screening.refusal:
+                work.stop("abstained", screening.refusal)
+
+    def _translate(self, batch: list[_Work]) -> None:
+        if not self.translate:
+            return
+        batch = [w for w in batch if w.answer.facts is None and not is_english(w.document.language)]
+        made = iter(self._to_english([w.document for w in batch if not w.answer.translation]))
+        translated = []
+        for work in batch:
+            text = work.answer.translation or next(made)
+            if isinstance(text, Failure):
+                work.stop("failed", text.reason)
+            else:
+                work.document = replace(work.document, text=text, language="en", name=work.answer.topic)
+                translated.append(work)
+        # The asides found so far point into the original text.
+        screenings = self.screener.screen([work.document for work in translated])
+        for work, screening in zip(translated, screenings, strict=True):
+            work.document = replace(work.document, asides=screening.asides)
+
+    def _translate_references(self, batch: list[_Work]) -> None:
+        if not self.translate_references:
+            return
+        foreign = list({a: None for w in batch for a in w.document.articles if not is_english(a.lang)})
+        pages = [Document(a.text, a.lang or "und", a.entity or a.title, a.title) for a in foreign]
+        texts = dict(zip(foreign, self._to_english(pages), strict=True))
+        for work in batch:
+            articles = []
+            for article in work.document.articles:
+                text = texts.get(article, article.text)
+                if isinstance(text, Failure):
+                    work.stop("failed", f"the article {article.title!r} was not translated: {text.reason}")
+                else:
+                    articles.append(article.model_copy(update={"text": text}))
+            work.document = replace(work.document, articles=tuple(articles), articles_in_english=True)
+
+    def _to_english(self, documents: list[Document]) -> Sequence[str | Failure]:
+        if self.translator is None:
+            return [Failure("no translation was given and no translator is set (--llm-model)")] * len(
+                documents
+            )
+        return self.translator.translate(documents)
+
+    def _split(self, batch: list[_Work]) -> None:
+        made = iter(self.splitter.split([work.document for work in batch if work.answer.facts is None]))
+        for work in batch:
+            given = work.answer.facts
+            claims = next(made) if given is None else [Claim(text, work.document) for text in given]
+            if isinstance(claims, Failure):
+                work.stop("failed", claims.reason)
+            elif len(claims) > MAX_FACTS_PER_ANSWER:
+                work.stop("failed", f"{len(claims):,} facts, and the limit is {MAX_FACTS_PER_ANSWER:,}")
+            elif not claims:
+                work.stop("no_facts", "the answer makes no claim that can be checked")
+            else:
+                work.claims = claims
+
+    def _check(self, batch: list[_Work]) -> None:
+        # A model caught in a loop repeats one fact thousands of times: it is checked once and counted each time.
+        distinct = {(id(work), claim.text): claim for work in batch for claim in work.claims}
+        evidence = self.retriever.retrieve(list(distinct.values()))
+        claims = [replace(c, evidence=e) for c, e in zip(distinct.values(), evidence, strict=True)]
+        judgements = dict(zip(distinct, self.verifier.verify(claims), strict=True))
+        for work in batch:
+            for claim in work.claims:
+                judged = judgements[id(work), claim.text]
+                found = {"verdict": "error", **vars(judged)}
+                work.facts.append(Fact.model_validate({"text": claim.text, "span": claim.span, **found}))
+            errors = [fact for fact in work.facts if fact.verdict == "error"]
+            if len(errors) > MAX_ERROR_SHARE * len(work.facts):
+                work.stop(
+                    "failed", f"{len(errors)} of {len(work.facts)} facts got no verdict: {errors[0].reason}"
+                )
+
+
+def _start(task: Task) -> _Work:
+    answer = task.answer
+    work = _Work(
+        answer,
+        Document(answer.output, task.language, answer.topic, answer.name or answer.topic, task.articles),
+    )
+    if answer.facts is None and not answer.output.strip():
+        work.stop("abstained", "the answer is empty")
+    return work

@@ -1,0 +1,97 @@
+"""What goes into a run and what comes out of it."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Span = tuple[int, int]
+Status = Literal["scored", "abstained", "no_facts", "no_reference", "failed"]
+Verdict = Literal["supported", "contradicted", "unverified", "error"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Answer(Record):
+    """What a model wrote about a topic."""
+
+    id: str
+    topic: str
+    output: str
+    model: str
+    language: str | None = None
+    name: str | None = None
+    """The subject as it is called in the answer's language."""
+    translation: str | None = None
+    facts: tuple[str, ...] | None = None
+    truncated: bool = False
+    """The model was cut off by a length cap."""
+    metadata: dict[str, Any] = {}
+
+
+class Article(Record):
+    """One edition's page on a topic."""
+
+    title: str
+    text: str
+    lang: str | None = None
+    entity: str | None = None
+    """The English title, which links editions."""
+    aliases: tuple[str, ...] = ()
+    revision: int | str | None = None
+    url: str | None = None
+
+
+class Reference(Record):
+    """An article that an answer was checked against."""
+
+    title: str
+    language: str
+    revision: int | str | None = None
+    url: str | None = None
+    length: int
+    """Estimated words in English, so that it compares across scripts."""
+    searched_for: str | None = None
+    """The topic, where it was no title and a search chose this article."""
+
+
+class Evidence(Record):
+    title: str
+    language: str
+    revision: int | str | None = None
+    text: str
+    verdict: Verdict | None = None
+    """What this edition alone says of the fact, where several were judged one by one."""
+
+
+class Fact(Record):
+    text: str
+    span: Span | None = None
+    """Code points in the result's `text`; None for a fact that was given."""
+    verdict: Verdict
+    probability: float | None = None
+    evidence: tuple[Evidence, ...] = ()
+    reason: str | None = None
+    """Why the verdict is `error`."""
+
+
+class Result(Record):
+    """One line of a run's `results.jsonl`."""
+
+    id: str
+    topic: str
+    model: str
+    language: str
+    status: Status
+    reason: str | None = None
+    flags: tuple[str, ...] = ()
+    output: str
+    metadata: dict[str, Any] = {}
+    text: str
+    """What was split: the output, or its translation."""
+    references: tuple[Reference, ...] = ()
+    score: float | None = None
+    n_facts: int = 0
+    n_supported: int = 0
+    facts: tuple[Fact, ...] = ()

@@ -1,0 +1,1 @@
+"""Reading inputs, the run folder, and the executors."""

@@ -1,0 +1,92 @@
+"""What a stage takes and returns.
+
+A stage answers a batch item by item, in order, and knows nothing of files, the cache or executors. It loads
+its model on first use, so building one and reading its signature cost nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from multifact.records import Article, Evidence, Span, Verdict
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The tool could not handle this item, which says nothing about the answer's truth."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """An answer as the stages see it, without its model or metadata, which must not sway a verdict."""
+
+    text: str
+    language: str
+    topic: str
+    name: str
+    """The subject as it is called in `language`."""
+    articles: tuple[Article, ...] = ()
+    asides: tuple[Span, ...] = ()
+    """Sentences that claim nothing about the subject: preambles, disclaimers, sign-offs."""
+    articles_in_english: bool = False
+    """The articles were translated, and their `lang` only names the edition."""
+
+
+@dataclass(frozen=True)
+class Screening:
+    refusal: str | None = None
+    """Why the answer is set apart as abstained, if it is."""
+    flags: tuple[str, ...] = ()
+    asides: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A fact that has no verdict yet."""
+
+    text: str
+    document: Document
+    span: Span | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    probability: float | None = None
+    evidence: tuple[Evidence, ...] = ()
+    """The part of the claim's evidence that was read."""
+
+
+class Stage(Protocol):
+    @property
+    def signature(self) -> str:
+        """A short line naming everything that shapes this stage's output. Cache keys include it."""
+
+
+@runtime_checkable
+class Screener(Stage, Protocol):
+    def screen(self, documents: Sequence[Document]) -> list[Screening]: ...
+
+
+@runtime_checkable
+class Translator(Stage, Protocol):
+    def translate(self, documents: Sequence[Document]) -> list[str | Failure]:
+        """Each document's text in English."""
+
+
+@runtime_checkable
+class Splitter(Stage, Protocol):
+    def split(self, documents: Sequence[Document]) -> list[list[Claim] | Failure]: ...
+
+
+@runtime_checkable
+class Retriever(Stage, Protocol):
+    def retrieve(self, claims: Sequence[Claim]) -> list[tuple[Evidence, ...]]: ...
+
+
+@runtime_checkable
+class Verifier(Stage, Protocol):
+    def verify(self, claims: Sequence[Claim]) -> list[Judgement | Failure]: ...

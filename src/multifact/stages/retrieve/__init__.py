@@ -1,0 +1,1 @@
+"""Finding a fact's evidence in the articles."""

@@ -1,0 +1,1 @@
+"""Setting refusals apart, and flagging answers about someone else or in another language."""

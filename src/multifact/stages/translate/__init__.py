@@ -1,0 +1,1 @@
+"""Translating answers and articles to English."""

@@ -1,0 +1,1 @@
+"""Judging a fact by its evidence."""

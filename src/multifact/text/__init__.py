@@ -1,0 +1,1 @@
+"""Languages, sentences, words, numbers and dates across scripts."""
