@@ -1,5 +1,6 @@
 """The stages in order: screen, translate, split, retrieve, verify."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -63,6 +64,10 @@ class Pipeline:
     translator: Translator | None = None
     """Needed only for answers that bring no translation of their own, and for articles."""
     translate_references: bool = False
+    batch_answers: int = 4
+    """How many answers keep the stages busy. Work is saved after each batch."""
+    usage: Counter[str] = field(default_factory=Counter)
+    """Requests and tokens, which the chat models count up."""
 
     @property
     def signature(self) -> str:
@@ -150,7 +155,7 @@ class Pipeline:
                 work.claims = claims
 
     def _check(self, batch: list[_Work]) -> None:
-        # A model caught in a loop repeats one fact thousands of times: it is checked once and counted each time.
+        # A looping model repeats a fact thousands of times: it is checked once and counted each time.
         distinct = {(id(work), claim.text): claim for work in batch for claim in work.claims}
         evidence = self.retriever.retrieve(list(distinct.values()))
         claims = [replace(c, evidence=e) for c, e in zip(distinct.values(), evidence, strict=True)]

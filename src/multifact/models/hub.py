@@ -24,8 +24,8 @@ class HubModel:
             return Path(hf_hub_download(self.name, filename, revision=self.revision))
         except Exception as error:  # The hub client raises its own errors, its HTTP library's and OSError.
             raise ModelError(
-                f"could not download {filename} of {self.name}: {error}\nCheck the network and free disk space, "
-                "or copy the Hugging Face cache (HF_HOME) from a machine that has the model."
+                f"could not download {filename} of {self.name}: {error}\nCheck the network and free disk "
+                "space, or copy the Hugging Face cache (HF_HOME) from a machine that has the model."
             ) from error
 
 

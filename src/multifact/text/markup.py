@@ -8,6 +8,7 @@ from multifact.records import Span
 from multifact.text.sentences import sentence_spans
 
 _LONGEST_HEADING_WORDS = 8
+_LONGEST_PLAIN_HEADING_WORDS = 5
 _LINE = regex.compile(r"[^\n\r]+")
 _CODE_FENCE = regex.compile(r"\s*(```|~~~)")
 _TABLE_RULE = regex.compile(r"\s*\|?(\s*:?-{2,}:?\s*\|)+[\s:-]*$")
@@ -97,4 +98,7 @@ def _is_heading(line: str, plain: str, *, listed: bool, last: bool) -> bool:
         return False
     if regex.search(r"^[^*]{0,4}\*\*[^*]+\*\*$", line):
         return True
-    return not listed and not regex.search(r"[:：\d]", plain)
+    words = _WORD.findall(plain)
+    title_case = all(word[0].isupper() for word in words if len(word) > 3)
+    brief = len(words) <= _LONGEST_PLAIN_HEADING_WORDS or (title_case and words[-1][0].isupper())
+    return brief and not listed and not regex.search(r"[:：\d\p{Sentence_Terminal}]", plain)

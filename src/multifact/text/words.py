@@ -17,9 +17,9 @@ WORD = regex.compile(
 ENGLISH_FUNCTION_WORDS = frozenset(
     regex.findall(
         r"\w+",
-        """a an the and or but of in on at to for from by with as into is are was were be been being has have had
-        having do does did he she it they him her them his hers its their this that these those who whom whose
-        which what where when also s such than then there so some any both each very will would""",
+        """a an the and or but of in on at to for from by with as into is are was were be been being has have
+        had having do does did he she it they him her them his hers its their this that these those who whom
+        whose which what where when also s such than then there so some any both each very will would""",
     )
 )
 
