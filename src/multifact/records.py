@@ -12,6 +12,12 @@ Verdict = Literal["supported", "contradicted", "unverified", "error"]
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    def __getitem__(self, name: str) -> Any:
+        """A field by name, so that code written for the JSON reads records too."""
+        if name not in type(self).model_fields:
+            raise KeyError(name)
+        return getattr(self, name)
+
 
 class Answer(Record):
     """What a model wrote about a topic."""
