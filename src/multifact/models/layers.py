@@ -1,0 +1,161 @@
+"""BERT and DeBERTa layers for inference, read straight from a checkpoint.
+
+They give the results of the transformers library, as the tests check, in about half its time on a CPU: weights
+are packed once, and DeBERTa's relative-position terms are computed once and cut to each batch's length.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import torch
+from safetensors import safe_open
+from torch import Tensor
+from torch.nn import functional
+
+from multifact.models.device import Compute
+from multifact.models.hub import HubModel
+
+HEADS = 12
+WIDTH = 768
+LAYERS = 12
+MAX_TOKENS = 512
+_POSITION_BUCKETS = 256
+
+Function = Callable[[Tensor], Tensor]
+
+
+class Checkpoint:
+    """A model's weights, mapped from disk: of a large vocabulary only the rows in use reach memory."""
+
+    def __init__(self, model: HubModel, compute: Compute, norm_epsilon: float) -> None:
+        self._file = safe_open(model.file("model.safetensors"), "pt")
+        self._norm_epsilon = norm_epsilon
+        self.device, self.dtype = compute.torch_device, compute.dtype
+        self.int8 = compute.resolved_precision == "int8"
+
+    def mapped(self, name: str) -> Tensor:
+        tensor: Tensor = self._file.get_tensor(name)
+        return tensor
+
+    def place(self, tensor: Tensor) -> Tensor:
+        return tensor.to(self.device, self.dtype)
+
+    def norm(self, name: str) -> Function:
+        weight, bias = (self.place(self.mapped(f"{name}.{part}")) for part in ("weight", "bias"))
+        return lambda states: functional.layer_norm(states, (WIDTH,), weight, bias, self._norm_epsilon)
+
+    def linear(self, *names: str, gelu: bool = False, exact: bool = False) -> Function:
+        """The named layers side by side, as one product. `exact` keeps it out of int8."""
+        weight, bias = (
+            self.place(torch.cat([self.mapped(f"{name}.{part}") for name in names]))
+            for part in ("weight", "bias")
+        )
+        if self.int8 and not exact:
+            product = _int8_linear(weight, bias)
+        elif self.device.type == "cpu" and _has_packed_products(self.dtype):
+            packed = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
+            fused = ("gelu", [], "none") if gelu else ("none", [], "")
+            return lambda states: torch.ops.mkldnn._linear_pointwise(states, packed, bias, *fused)
+        else:
+            product = lambda states: functional.linear(states, weight, bias)  # noqa: E731
+        return (lambda states: functional.gelu(product(states))) if gelu else product
+
+
+def _has_packed_products(dtype: torch.dtype) -> bool:
+    if not torch.cpu._is_avx2_supported() or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+        return False
+    return dtype == torch.float32 or (dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())
+
+
+def _int8_linear(weight: Tensor, bias: Tensor) -> Function:
+    """Scaled per token, so that no text's result depends on the rest of its batch."""
+    weight_scale = weight.abs().amax(1) / 127
+    quantised = (weight / weight_scale[:, None]).round().to(torch.int8).t()
+
+    def product(states: Tensor) -> Tensor:
+        rows = states.reshape(-1, states.shape[-1])
+        scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-6) / 127
+        sums = torch._int_mm((rows / scale).round_().to(torch.int8), quantised)
+        return torch.addcmul(bias, sums.to(bias.dtype).mul_(scale), weight_scale).view(*states.shape[:-1], -1)
+
+    return product
+
+
+class Layer:
+    """One transformer layer. With `relative` position embeddings it is DeBERTa's, without them BERT's."""
+
+    def __init__(self, checkpoint: Checkpoint, name: str, relative: Tensor | None = None) -> None:
+        suffix = "" if relative is None else "_proj"
+        projections = [f"{name}.attention.self.{part}{suffix}" for part in ("query", "key", "value")]
+        self._project = checkpoint.linear(*projections)
+        self._merge = checkpoint.linear(f"{name}.attention.output.dense")
+        self._attention_norm = checkpoint.norm(f"{name}.attention.output.LayerNorm")
+        self._expand = checkpoint.linear(f"{name}.intermediate.dense", gelu=True)
+        self._contract = checkpoint.linear(f"{name}.output.dense", exact=True)
+        self._output_norm = checkpoint.norm(f"{name}.output.LayerNorm")
+        self._scale = (WIDTH // HEADS * (1 if relative is None else 3)) ** -0.5
+        self._positions = None
+        if relative is not None:
+            terms = checkpoint.linear(*projections[:2], exact=True)(relative) * self._scale
+            self._positions = terms.view(len(relative), 2, HEADS, -1).permute(1, 2, 3, 0).contiguous()
+
+    def __call__(self, states: Tensor, padding: Tensor, *, first_only: bool = False) -> Tensor:
+        """`padding` is added to attention scores. `first_only` computes just the first token's output."""
+        batch, length, _ = states.shape
+        query, key, value = self._project(states).view(batch, length, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
+        bias = (
+            padding if self._positions is None else _relative_bias(query, key, self._positions).add_(padding)
+        )
+        if first_only:
+            states, query, bias = states[:, :1], query[:, :, :1], bias[:, :, :1]
+        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=self._scale)
+        states = self._attention_norm(self._merge(mixed.transpose(1, 2).flatten(2)).add_(states))
+        return self._output_norm(self._contract(self._expand(states)).add_(states))
+
+
+def _bucket(distance: int) -> int:
+    """DeBERTa's row for a distance: exact nearby, logarithmic further out."""
+    near = _POSITION_BUCKETS // 2
+    size = abs(distance)
+    if size > near:
+        size = math.ceil(math.log(size / near) / math.log((MAX_TOKENS - 1) / near) * (near - 1)) + near
+    return _POSITION_BUCKETS + (size if distance > 0 else -size)
+
+
+_BUCKETS = torch.tensor([_bucket(distance) for distance in range(1 - MAX_TOKENS, MAX_TOKENS)])
+
+
+def _relative_bias(query: Tensor, key: Tensor, positions: Tensor) -> Tensor:
+    batch, _, length, _ = query.shape
+    span = 2 * length - 1
+    rows = _BUCKETS[MAX_TOKENS - length : MAX_TOKENS + length - 1].to(query.device)
+
+    def by_distance(content: Tensor, table: Tensor) -> Tensor:
+        # Each token against every distance; a shifted view then picks its distance to each other token.
+        scores = torch.bmm(content.transpose(0, 1).reshape(HEADS, batch * length, -1), table)
+        strides = (length * span, batch * length * span, span - 1, 1)
+        return scores.as_strided((batch, HEADS, length, length), strides, length - 1)
+
+    to_position = by_distance(query, positions[1].index_select(2, rows.flip(0)))
+    from_position = by_distance(key, positions[0].index_select(2, rows))
+    return from_position.transpose(2, 3).contiguous().add_(to_position)
+
+
+def padded_batches(
+    sequences: Sequence[Tensor], checkpoint: Checkpoint
+) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+    """Sequences of like length within a token budget: their indices, their stack, and its padding scores."""
+    budget = 1024 if checkpoint.device.type == "cpu" else 16384
+    waiting = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
+    while waiting:
+        # Few distinct shapes, since a kernel is compiled and kept for each.
+        length = -(-len(sequences[waiting[-1]]) // 4) * 4
+        indices = [waiting.pop()]
+        while waiting and len(indices) < budget // length and len(sequences[waiting[-1]]) > 0.75 * length - 4:
+            indices.append(waiting.pop())
+        stack = sequences[0].new_zeros((len(indices), length, *sequences[0].shape[1:]))
+        padding = torch.zeros(len(indices), 1, 1, length)
+        for row, index in enumerate(indices):
+            stack[row, : len(sequences[index])] = sequences[index]
+            padding[row, ..., len(sequences[index]) :] = -1e4
+        yield indices, stack, checkpoint.place(padding)
