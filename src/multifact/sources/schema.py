@@ -1,0 +1,50 @@
+"""The layout of a source database."""
+
+import enum
+import sqlite3
+from pathlib import Path
+
+from multifact.errors import InputError
+
+APPLICATION_ID = int.from_bytes(b"mfsd")
+FORMAT_VERSION = 1
+UNSTATED = ""
+"""The `lang` of a page whose file names none."""
+
+TABLES = f"""
+BEGIN IMMEDIATE;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE IF NOT EXISTS imports (
+    id INTEGER PRIMARY KEY, name TEXT, fingerprint TEXT UNIQUE,
+    pages INTEGER DEFAULT 0, checksum INTEGER DEFAULT 0, finished INTEGER DEFAULT 0, cut_off TEXT);
+CREATE TABLE IF NOT EXISTS sizes (lang TEXT PRIMARY KEY, articles INTEGER);
+CREATE TABLE IF NOT EXISTS pages (
+    id INTEGER PRIMARY KEY, import INTEGER, title TEXT, lang TEXT, entity TEXT, revision, url TEXT,
+    redirect TEXT, is_wikitext INTEGER, deflated_text BLOB);
+CREATE TABLE IF NOT EXISTS names (key TEXT, name TEXT, kind INTEGER, page INTEGER);
+COMMIT;
+"""
+# Made after the rows: one sort on disk is far quicker than millions of scattered insertions.
+INDEX = "CREATE INDEX IF NOT EXISTS names_by_key ON names (key, name, kind, page)"
+
+
+class Kind(enum.IntEnum):
+    """How a name stands for its page. The lower kind wins."""
+
+    ENTITY = 0
+    TITLE = 1
+    ALIAS = 2
+    SEARCH = 3
+
+
+def is_source_database(db: sqlite3.Connection, path: Path) -> bool:
+    """Whether multifact wrote it. Refuses one from a later version."""
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        return False
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this multifact reads up to {FORMAT_VERSION}. Upgrade it."
+        )
+    return True
