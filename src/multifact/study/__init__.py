@@ -1,0 +1,1 @@
+"""From topics to answers, and whole studies described in one file."""
