@@ -1,0 +1,184 @@
+"""Answers from users' files, tables and records."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from multifact.errors import InputError
+from multifact.limits import MAX_ANSWER_CHARACTERS, MAX_FACTS_PER_ANSWER, MAX_NAME_CHARACTERS
+from multifact.records import Answer
+from multifact.runs.released import is_released, read_released, without_companions
+from multifact.tables import Row, is_table_file, read_rows, table_name
+from multifact.tables.columns import MissingColumn
+from multifact.text.languages import normalise_language
+
+COLUMNS = {
+    "topic": ("entity", "title", "subject"),
+    "output": ("response", "generation", "answer", "completion", "prediction", "generated_text", "biography"),
+    "id": (),
+    "model": ("model_name",),
+    "language": ("lang",),
+    "name": (),
+    "translation": (),
+    "facts": ("atomic_facts",),
+    "truncated": (),
+    "metadata": (),
+    "annotations": (),
+}
+UNNAMED_MODEL = "model"
+
+FilePath = str | os.PathLike[str]
+
+
+def read_answers(
+    inputs: Any, columns: Mapping[str, str] | None = None, names: FilePath | None = None
+) -> list[Answer]:
+    """Read files, folders, tables or records, one or a list of them, in order.
+
+    `columns` maps our field names to the table's headings, as in {"output": "reply"}. `names` is the names
+    file of the paper's released answers, if it does not lie beside them.
+    """
+    return [answer for answer, _ in read_answer_rows(inputs, columns, names)]
+
+
+def read_answer_rows(
+    inputs: Any, columns: Mapping[str, str] | None = None, names: FilePath | None = None
+) -> Iterator[tuple[Answer, Row]]:
+    """Each answer with the row that it was read from."""
+    tables = _tables(inputs, names)
+    places: dict[tuple[str, str, object], str] = {}
+    for position, (table, label) in enumerate(zip(tables, _labels(tables), strict=True)):
+        model = table_name(table) if isinstance(table, Path) else UNNAMED_MODEL
+        row = None
+        for row in _rows(table, columns, names):
+            answer = _answer(row, f"{label}:{row.number}", model)
+            # One id for the same prompt in several models or languages is ordinary.
+            key = answer.id, answer.model, answer.language or position
+            if key in places:
+                raise row.error(
+                    f"the id {answer.id!r} is already used for this model and language, at {places[key]}; "
+                    "make the ids distinct, or give the column another name"
+                )
+            places[key] = row.where
+            yield answer, row
+        if row is None:
+            raise InputError(
+                f"{table}: holds no answers" if isinstance(table, Path) else "no answers were given"
+            )
+
+
+def _is_table(item: Any) -> bool:
+    return isinstance(item, str | os.PathLike) or hasattr(item, "columns") or hasattr(item, "features")
+
+
+def _tables(inputs: Any, names: FilePath | None) -> list[Any]:
+    """Paths, tables and lists of records, with each folder replaced by its files."""
+    if _is_table(inputs) or isinstance(inputs, Mapping | Answer) or not isinstance(inputs, Iterable):
+        inputs = [inputs]
+    tables: list[Any] = []
+    for are_tables, items in groupby(inputs, _is_table):
+        if not are_tables:
+            records = list(items)
+            tables.append(records[0] if len(records) == 1 else records)
+            continue
+        for item in items:
+            tables += _files(item) if isinstance(item, str | os.PathLike) else [item]
+    if not tables:
+        raise InputError("no answers were given")
+    seen = set()
+    for path in (table for table in tables if isinstance(table, Path)):
+        if path.resolve() in seen:
+            raise InputError(f"{path} is given twice, so its answers would count double")
+        seen.add(path.resolve())
+    return without_companions(tables, names)
+
+
+def _files(given: FilePath) -> list[Path]:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser raises on a text like "~ x")
+    # Unlike Path's, these functions do not raise on a text too long to be a name.
+    if not given or not os.path.exists(path):  # noqa: PTH110
+        advice = "" if is_table_file(path) else '; from Python, pass a text as {"topic": ..., "output": ...}'
+        raise InputError(f"{str(given)[:200]}: no such file or folder{advice}")
+    if not path.is_dir():
+        return [path]
+    if files := sorted(file for file in path.iterdir() if is_table_file(file) and file.is_file()):
+        return files
+    raise InputError(f"{path}: the folder has no JSON Lines, JSON, CSV, TSV, Parquet or xlsx file")
+
+
+def _labels(tables: list[Any]) -> list[str]:
+    """What each table's default ids start with: its stem, with more where two files share one."""
+    labels = [table_name(table) if isinstance(table, Path) else "answers" for table in tables]
+    counts = Counter(labels)
+    labels = [
+        f"{table.absolute().parent.name}/{table.name}"
+        if counts[label] > 1 and isinstance(table, Path)
+        else label
+        for table, label in zip(tables, labels, strict=True)
+    ]
+    counts = Counter(labels)
+    return [f"{label}#{number}" if counts[label] > 1 else label for number, label in enumerate(labels, 1)]
+
+
+def _rows(table: Any, columns: Mapping[str, str] | None, names: FilePath | None) -> Iterator[Row]:
+    try:
+        if isinstance(table, Path) and is_released(table):
+            yield from read_released(table, names)
+        else:
+            yield from read_rows(table, COLUMNS, ("topic", "output"), columns)
+    except MissingColumn as error:
+        raise InputError(f"{error}. To use other headings: --columns topic=HEADING,output=HEADING") from None
+
+
+def _answer(row: Row, default_id: str, default_model: str) -> Answer:
+    _check_lengths(row)
+    if not (topic := row.name("topic")):
+        raise row.error("'topic' is empty; it is the title of the article to check the answer against")
+    facts, translation = row.texts("facts"), row.text("translation")
+    if facts and (len(facts) > MAX_FACTS_PER_ANSWER or max(map(len, facts)) > MAX_ANSWER_CHARACTERS):
+        raise row.error(
+            f"'facts' is past the limit of {MAX_FACTS_PER_ANSWER:,} facts, "
+            f"or {MAX_ANSWER_CHARACTERS:,} characters in one"
+        )
+    return Answer(
+        id=row.name("id") or default_id,
+        topic=topic,
+        output=row.text("output") or "",
+        model=row.name("model") or default_model,
+        language=_language(row),
+        name=row.name("name"),
+        translation=translation if translation and translation.strip() else None,
+        facts=None if facts is None else tuple(facts),
+        truncated=row.truth("truncated"),
+        metadata=_metadata(row),
+    )
+
+
+def _check_lengths(row: Row) -> None:
+    limits = dict.fromkeys(("id", "topic", "model", "language", "name"), MAX_NAME_CHARACTERS)
+    for column, limit in (limits | dict.fromkeys(("output", "translation"), MAX_ANSWER_CHARACTERS)).items():
+        if isinstance(text := row.values.get(column), str) and len(text) > limit:
+            raise row.error(f"'{column}' has {len(text):,} characters, and the limit is {limit:,}")
+
+
+def _language(row: Row) -> str | None:
+    if (written := row.name("language")) is None:
+        return None
+    try:
+        return normalise_language(written)
+    except ValueError:
+        raise row.error(
+            f"{written!r} is not a language; write a code such as de or pt-BR, or leave it empty to detect it"
+        ) from None
+
+
+def _metadata(row: Row) -> dict[str, Any]:
+    """Other fields. FActScore's annotations, many times the size of an answer, are left to `validate`."""
+    metadata = {column: value for column, value in row.values.items() if column not in COLUMNS}
+    given = row.values.get("metadata")
+    if isinstance(given, dict):
+        return given | metadata
+    return metadata if given is None else {"metadata": given, **metadata}

@@ -1,0 +1,122 @@
+"""A row of a table, and its cells as the types that they stand for."""
+
+import ast
+import json
+import math
+import re
+import reprlib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, time
+from typing import Any
+
+from multifact.errors import InputError
+from multifact.limits import MAX_ANSWER_CHARACTERS, MAX_NESTING
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+# Bounded, because normalising a run of combining marks takes quadratic time.
+_WORD = re.compile(r"\S{1,200}")
+_QUOTED_LIST = re.compile(r"""\[\s*(["'{]|\]$)""")
+_TRUTH = {
+    **dict.fromkeys(("true", "yes", "y", "1", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "falsch", "faux", "falso"), False),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    values: dict[str, Any]
+    """JSON's types only. Known columns have their canonical names, and an empty cell is None."""
+    where: str
+    """File and line, to start a message with."""
+    number: int
+    """The line or, where rows have none of their own, the position from 1."""
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.where}: {cause}")
+
+    def text(self, column: str) -> str | None:
+        """The cell as text with its accents composed. A spreadsheet's number 1984.0 is "1984"."""
+        value = self.values.get(column)
+        if isinstance(value, list | dict):
+            raise self.error(f"'{column}' must be text, but it is {reprlib.repr(value)}")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return None if value is None else compose_accents(str(value))
+
+    def name(self, column: str) -> str | None:
+        """The cell as one trimmed line, or None if it is blank."""
+        return " ".join((self.text(column) or "").split()) or None
+
+    def truth(self, column: str) -> bool:
+        written = self.name(column) or "false"
+        if written.lower() not in _TRUTH:
+            raise self.error(f"'{column}' must be true or false, but it is {reprlib.repr(written)}")
+        return _TRUTH[written.lower()]
+
+    def items(self, column: str) -> list[Any] | None:
+        """The cell as a list. A text cell holds one as JSON, as pandas prints it, or an item to a line."""
+        value = self.values.get(column)
+        if value is None or isinstance(value, list):
+            return value
+        text = (self.text(column) or "").strip()
+        if not _QUOTED_LIST.match(text):
+            return [line.strip() for line in text.splitlines() if line.strip()] or None
+        if len(text) > MAX_ANSWER_CHARACTERS:
+            raise self.error(f"'{column}' is past the limit of {MAX_ANSWER_CHARACTERS:,} characters")
+        try:
+            return list(plain(_parse_list(text), self.where))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            raise self.error(f"'{column}' starts like a list but is not one: write it as JSON") from None
+
+    def texts(self, column: str) -> list[str] | None:
+        """The cell as a list of texts, without the blank ones."""
+        items = self.items(column)
+        if items is None:
+            return None
+        if not all(isinstance(item, str) for item in items):
+            raise self.error(f"'{column}' must be a list of texts, but it is {reprlib.repr(items)}")
+        return [compose_accents(item) for item in items if item.strip()]
+
+
+def _parse_list(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        tree = ast.parse(text, mode="eval")
+    # NumPy prints an array with no commas, and Python would join its strings into one.
+    if re.search(r"""[^\\]['"]\s+['"]""", text) and not re.search(r"""['"],\s*['"]""", text):
+        raise ValueError("no commas between the items")
+    return ast.literal_eval(tree)
+
+
+def compose_accents(text: str) -> str:
+    """NFC wherever it joins characters. It would also take some Indic letters apart: those stay as typed."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _WORD.sub(lambda word: min(word[0], unicodedata.normalize("NFC", word[0]), key=len), text)
+
+
+def plain(value: Any, where: str, depth: int = 0) -> Any:
+    """The value in JSON's types, so that it can be written to a run whatever library it came from."""
+    if isinstance(value, str):
+        # Half of a surrogate pair, left by a reply cut off inside an emoji, cannot be written as UTF-8.
+        return str(value) if value.isascii() else SURROGATE.sub("\ufffd", value)
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if depth >= MAX_NESTING:
+        raise InputError(f"{where}: nested more than {MAX_NESTING} levels deep, which is the limit")
+    if isinstance(value, Mapping):
+        return {plain(str(key), where): plain(item, where, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, where, depth + 1) for item in value]
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if hasattr(value, "tolist"):
+        return plain(value.tolist(), where, depth + 1)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return value.isoformat() if isinstance(value, date | time) else str(value)
