@@ -1,0 +1,79 @@
+"""A run's summary: one group per model and language, and what to keep in mind when reading it."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args
+
+from multifact.analysis.bias import Bias, bias_of, measured_biases, validation_of
+from multifact.analysis.caveats import STANDING_CAVEAT, warnings_about
+from multifact.analysis.intervals import Interval
+from multifact.analysis.measures import (
+    THIN_REFERENCE_WORDS,
+    length_penalised_score,
+    mean_score,
+    on_subject_score,
+    reference_length,
+)
+from multifact.records import Result, Status
+
+
+def summarise(results: Iterable[Result], signature: str) -> dict[str, Any]:
+    """Reads the results once and keeps none of their text. Groups come in order of first appearance."""
+    members: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
+    errors: Counter[tuple[str, str]] = Counter()
+    for result in results:
+        key = result.model, result.language
+        errors[key] += sum(fact.verdict == "error" for fact in result.facts)
+        members[key].append(result.model_copy(update={"facts": (), "output": "", "text": "", "metadata": {}}))
+    biases = measured_biases(signature)
+    groups = [summarise_group(group, biases, errors[key]) for key, group in members.items()]
+    return {
+        "signature": signature,
+        "groups": groups,
+        "warnings": warnings_about(groups),
+        "caveat": STANDING_CAVEAT,
+    }
+
+
+def summarise_group(results: Sequence[Result], biases: Mapping[str, Bias], n_errors: int) -> dict[str, Any]:
+    """The figures of one model in one language."""
+    statuses = Counter(result.status for result in results)
+    flags = Counter(flag for result in results for flag in result.flags)
+    scored = [result for result in results if result.score is not None]
+    score, on_subject = mean_score(scored), mean_score(scored, on_subject_score)
+    lengths = [reference_length(result) for result in scored if result.references]
+    bias = bias_of(results, biases)
+    # An answer with no article is never read, and a failure is the tool's: neither says if the model responded.
+    responded = statuses["scored"] + statuses["no_facts"]
+    asked = responded + statuses["abstained"]
+    return {
+        "model": results[0].model,
+        "language": results[0].language,
+        "score": score.mean,
+        "interval": _listed(score.interval),
+        "n_answers": len(results),
+        "n_topics": score.n_topics,
+        "counts": {status: statuses[status] for status in get_args(Status)},
+        "flags": {"off_subject": 0, "wrong_language": 0, **flags},
+        "respond_ratio": responded / asked if asked else None,
+        "mean_supported": _mean([result.n_supported for result in scored]),
+        "mean_unsupported": _mean([result.n_facts - result.n_supported for result in scored]),
+        "n_fact_errors": n_errors,
+        "length_penalised_score": mean_score(scored, length_penalised_score).mean,
+        "score_without_off_subject": on_subject.mean,
+        "interval_without_off_subject": _listed(on_subject.interval),
+        "median_reference_length": statistics.median(lengths) if lengths else None,
+        "n_thin_references": sum(length < THIN_REFERENCE_WORDS for length in lengths),
+        "validation": validation_of(bias),
+        "bias": bias.bias if bias else None,
+        "bias_interval": _listed(bias.interval) if bias else None,
+    }
+
+
+def _listed(interval: Interval | None) -> list[float] | None:
+    return list(interval) if interval else None
+
+
+def _mean(values: Sequence[int]) -> float | None:
+    return statistics.fmean(values) if values else None
