@@ -1,4 +1,10 @@
-from pydantic import BaseModel, ConfigDict
+import difflib
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from multifact.errors import InputError
 
 
 class OptionGroup(BaseModel):
@@ -11,3 +17,29 @@ class OptionGroup(BaseModel):
         arbitrary_types_allowed=True,
         defer_build=True,
     )
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """The options as a user gave them. Raises InputError, naming each one that cannot be used."""
+        try:
+            return cls.model_validate(dict(given))
+        except ValidationError as error:
+            problems: dict[str, str] = {}
+            for found in error.errors():
+                name = str(found["loc"][0]) if found["loc"] else ""
+                # A union reports once per member, and the first is the one that a flag can give.
+                problems.setdefault(name, cls._explain(name, found["msg"].removeprefix("Value error, ")))
+            raise InputError("\n".join(problems.values())) from None
+
+    @classmethod
+    def _explain(cls, name: str, problem: str) -> str:
+        if not name:
+            return problem
+        if name in cls.model_fields:
+            return f"{flag_name(name)}: {problem}"
+        near = difflib.get_close_matches(name, cls.model_fields, n=1)
+        return f"there is no option {name!r}" + (f"; did you mean {near[0]!r}?" if near else "")
+
+
+def flag_name(field: str) -> str:
+    return "--" + field.replace("_", "-")

@@ -1,0 +1,3 @@
+from multifact.cli import main
+
+main()

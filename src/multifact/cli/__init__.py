@@ -1,0 +1,49 @@
+"""The `multifact` command. Each module here imports what does the work only when it runs."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from multifact.cli import score
+from multifact.errors import InputError, MultifactError
+from multifact.terminal import StderrHandler
+from multifact.version import __version__
+
+app = typer.Typer(
+    name="multifact",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Its tables cut long flags short on an 80-column terminal.
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(score.score)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"multifact {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Measure how factual a language model's long answers are, in any language."""
+
+
+def main() -> None:
+    log = logging.getLogger("multifact")
+    log.addHandler(StderrHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="multifact")
+    except MultifactError as error:
+        log.error("%s", error)
+        sys.exit(2 if isinstance(error, InputError) else 1)

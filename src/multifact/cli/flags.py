@@ -1,0 +1,101 @@
+"""Flags made from option groups, so that an option is declared once for Python and the command."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import typer
+from pydantic.fields import FieldInfo
+
+from multifact.errors import InputError
+from multifact.options.base import OptionGroup, flag_name
+
+Command = Callable[..., None]
+
+SourceFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--source",
+        metavar="SOURCE",
+        help="A file or folder of articles, or wikipedia. May be repeated.",
+        show_default="wikipedia",
+    ),
+]
+
+
+def with_options(group: type[OptionGroup]) -> Callable[[Command], Command]:
+    """Give a command a flag per field of the group. Those that the user set arrive in its `**options`."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        own = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+        fields = {
+            name: field for name, field in group.model_fields.items() if name not in signature.parameters
+        }
+
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            for name, field in fields.items():
+                value = arguments.pop(name, None)
+                if value is not None:
+                    arguments[name] = _pairs(name, value) if _is_mapping(field) else value
+            command(**arguments)
+
+        parameters = own + [_flag(name, field) for name, field in fields.items()]
+        run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _flag(name: str, field: FieldInfo) -> inspect.Parameter:
+    kind = _flag_type(field)
+    declaration = flag_name(name)
+    if kind is bool and field.default is not False:
+        declaration += "/" + flag_name(f"no_{name}")
+    has_default = field.default and not field.is_required() and field.default_factory is None
+    option = typer.Option(
+        declaration,
+        help=" ".join((field.description or "").split()),
+        metavar="KEY=VALUE" if _is_mapping(field) else None,
+        show_default=("on" if kind is bool else str(field.default)) if has_default else False,
+    )
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )
+
+
+def _members(annotation: Any) -> Iterator[Any]:
+    if get_origin(annotation) in (Union, UnionType):
+        for member in get_args(annotation):
+            yield from _members(member)
+    elif get_origin(annotation) is Annotated:
+        yield from _members(get_args(annotation)[0])
+    elif annotation is not NoneType:
+        yield annotation
+
+
+def _flag_type(field: FieldInfo) -> Any:
+    """A union's first member decides. What typer has no type for stays text, and pydantic reads it."""
+    first = next(_members(field.annotation))
+    if get_origin(first) in (list, tuple, dict):
+        return list[str]
+    return first if get_origin(first) is Literal or first in (bool, int, float, Path) else str
+
+
+def _is_mapping(field: FieldInfo) -> bool:
+    return get_origin(next(_members(field.annotation))) is dict
+
+
+def _pairs(name: str, written: list[str]) -> dict[str, str]:
+    pairs = {}
+    for pair in written:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{flag_name(name)} takes KEY=VALUE, not {pair!r}")
+        pairs[key.strip()] = value.strip()
+    return pairs
