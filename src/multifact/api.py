@@ -77,9 +77,9 @@ def estimate(answers: Any, source: Any, options: Options) -> dict[str, Any]:
 
 @contextmanager
 def _open_job(answers: Any, source: Any, options: Options) -> Iterator[Job]:
-    records = read_answers(answers, columns=options.column, names=options.names)
+    records = read_answers(answers, columns=options.columns, names=options.names)
     with closing(Cache()) as cache:
-        pipeline = build_pipeline(options, cache)
+        pipeline = build_pipeline(options)
         with closing(open_references("wikipedia" if source is None else source, options)) as references:
             yield Job(records, references, pipeline, cache)
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import NoneType, UnionType
@@ -93,7 +94,8 @@ def _is_mapping(field: FieldInfo) -> bool:
 
 def _pairs(name: str, written: list[str]) -> dict[str, str]:
     pairs = {}
-    for pair in written:
+    # A comma ends a value only before another key, so a heading may hold one.
+    for pair in (pair for text in written for pair in re.split(r",(?=\s*[\w-]+\s*=)", text)):
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"{flag_name(name)} takes KEY=VALUE, not {pair!r}")

@@ -7,8 +7,8 @@ from multifact.options.base import OptionGroup
 
 
 class RunOptions(OptionGroup):
-    column: dict[str, str] | None = None
-    """The input column that holds a field, such as output=reply. May be repeated."""
+    columns: dict[str, str] | None = None
+    """The input's headings, where they are not the usual ones: topic=person,output=reply."""
     names: Path | None = None
     """A file of local names, for answers that are keyed by them as in the paper's release."""
     overwrite: bool = False

@@ -4,7 +4,9 @@ New files are made in a hidden subfolder and then moved up, summary.json last. S
 has the whole results that belong to it, whenever the writer died.
 """
 
+import filecmp
 import json
+import logging
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,9 +21,12 @@ from pydantic import ValidationError
 from multifact.errors import InputError, StorageError
 from multifact.records import Result
 
+_log = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
 
 RESULTS, SUMMARY, REPORT = "results.jsonl", "summary.json", "report.html"
+_MADE_FROM_RESULTS = ("validation.json", "validation", "tables", "figures")
 _STAGING, _LOCK = ".multifact-unfinished", ".multifact-lock"
 
 
@@ -112,12 +117,21 @@ class RunWriter:
         with _storing(self.folder):
             with _durable(self._staging / RESULTS) as file:
                 summary = summarise(_copied(results, file))
+            self._warn_of_stale_files()
             draft = self._staging / "summary.draft"
             with _durable(draft) as file:
                 file.write(json.dumps(summary, ensure_ascii=False, indent=2) + "\n")
             draft.replace(self._staging / SUMMARY)
             _move_up(self.folder)
         return summary
+
+    def _warn_of_stale_files(self) -> None:
+        stale = [name for name in _MADE_FROM_RESULTS if (self.folder / name).exists()]
+        old = self.folder / RESULTS
+        if stale and old.exists() and not filecmp.cmp(old, self._staging / RESULTS, shallow=False):
+            _log.warning(
+                "%s in %s came from the results that this run replaces", ", ".join(stale), self.folder
+            )
 
     def add_report(self, write_into: Callable[[Path], object]) -> None:
         with _storing(self.folder):
@@ -127,7 +141,7 @@ class RunWriter:
 
 @contextmanager
 def claim(folder: Path) -> Iterator[RunWriter]:
-    """Hold the folder for one run. Refuses one that another run holds, or where a foreign file is in the way."""
+    """Hold the folder for one run. Refuses one that another run holds, or with foreign files in the way."""
     lock = FileLock(folder / _LOCK)
     is_new = not os.path.lexists(folder)
     try:

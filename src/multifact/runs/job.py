@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from multifact.cache import Cache, content_key
 from multifact.errors import StorageError
-from multifact.limits import MAX_ANSWER_CHARACTERS
 from multifact.options import Options
 from multifact.pipeline import Outcome, Pipeline, Task
 from multifact.records import Answer, Reference, Result
@@ -78,9 +77,6 @@ class Job:
             entry.references = found.references
             if found.status != "found":
                 entry.set_apart = Outcome(status=found.status, reason=found.reason, text=answer.output)
-            elif (length := max(len(answer.output), len(answer.translation or ""))) > MAX_ANSWER_CHARACTERS:
-                reason = f"{answer.id} has {length:,} characters, and the limit is {MAX_ANSWER_CHARACTERS:,}"
-                entry.set_apart = Outcome(status="failed", reason=reason, text=answer.output)
             else:
                 content = answer.model_dump(include={"topic", "output", "name", "translation", "facts"})
                 entry.key = content_key(self.stage_signature, content, language, articles)
@@ -126,6 +122,10 @@ class Job:
         _warn(failures)
 
     def _run(self, options: Options) -> Generator[dict[str, Outcome], None, None]:
+        if options.executor == "ray":
+            from multifact.runs.cluster import run_on_ray
+
+            return run_on_ray(self._batches(), self._pipeline, options)
         return run_locally(self._batches(), self._pipeline)
 
     def _save(self, outcomes: dict[str, Outcome]) -> None:
