@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ COLUMNS = {
 UNNAMED_MODEL = "model"
 
 FilePath = str | os.PathLike[str]
+RowReader = Callable[[Any, Mapping[str, str] | None], Iterable[Row]]
 
 
 def read_answers(
@@ -41,33 +42,43 @@ def read_answers(
     `columns` maps our field names to the table's headings, as in {"output": "reply"}. `names` is the names
     file of the paper's released answers, if it does not lie beside them.
     """
-    return [answer for answer, _ in read_answer_rows(inputs, columns, names)]
+    return [answer for table in read_answer_tables(inputs, columns, names) for answer, _ in table]
 
 
-def read_answer_rows(
-    inputs: Any, columns: Mapping[str, str] | None = None, names: FilePath | None = None
-) -> Iterator[tuple[Answer, Row]]:
-    """Each answer with the row that it was read from."""
+def _read_rows(table: Any, columns: Mapping[str, str] | None) -> Iterable[Row]:
+    return read_rows(table, COLUMNS, ("topic", "output"), columns)
+
+
+def read_answer_tables(
+    inputs: Any, columns: Mapping[str, str] | None, names: FilePath | None, read: RowReader = _read_rows
+) -> Iterator[Iterator[tuple[Answer, Row]]]:
+    """Table by table, each answer with the row that it was made from."""
     tables = _tables(inputs, names)
-    places: dict[tuple[str, str, object], str] = {}
-    for position, (table, label) in enumerate(zip(tables, _labels(tables), strict=True)):
-        model = table_name(table) if isinstance(table, Path) else UNNAMED_MODEL
-        row = None
-        for row in _rows(table, columns, names):
-            answer = _answer(row, f"{label}:{row.number}", model)
-            # One id for the same prompt in several models or languages is ordinary.
-            key = answer.id, answer.model, answer.language or position
-            if key in places:
-                raise row.error(
-                    f"the id {answer.id!r} is already used for this model and language, at {places[key]}; "
-                    "make the ids distinct, or give the column another name"
-                )
-            places[key] = row.where
-            yield answer, row
+    places: dict[tuple[str, str, str], str] = {}
+
+    def answers(table: Any, label: str) -> Iterator[tuple[Answer, Row]]:
+        is_file, row = isinstance(table, Path), None
+        model = table_name(table) if is_file else UNNAMED_MODEL
+        try:
+            for row in (
+                read_released(table, names) if is_file and is_released(table) else read(table, columns)
+            ):
+                answer = _answer(row, f"{label}:{row.number}", model)
+                # One id for the same prompt in several models or languages is ordinary.
+                key = answer.id, answer.model, answer.language or label
+                if key in places:
+                    raise row.error(
+                        f"the id {answer.id!r} is already used for this model and language, at {places[key]}; "
+                        "make the ids distinct, or give the column another name"
+                    )
+                places[key] = row.where
+                yield answer, row
+        except MissingColumn as error:
+            raise InputError(f"{error}. Name yours with --column, as in --column output=reply") from None
         if row is None:
-            raise InputError(
-                f"{table}: holds no answers" if isinstance(table, Path) else "no answers were given"
-            )
+            raise InputError(f"{table}: holds no answers" if is_file else "no answers were given")
+
+    return map(answers, tables, _labels(tables))
 
 
 def _is_table(item: Any) -> bool:
@@ -121,16 +132,6 @@ def _labels(tables: list[Any]) -> list[str]:
     ]
     counts = Counter(labels)
     return [f"{label}#{number}" if counts[label] > 1 else label for number, label in enumerate(labels, 1)]
-
-
-def _rows(table: Any, columns: Mapping[str, str] | None, names: FilePath | None) -> Iterator[Row]:
-    try:
-        if isinstance(table, Path) and is_released(table):
-            yield from read_released(table, names)
-        else:
-            yield from read_rows(table, COLUMNS, ("topic", "output"), columns)
-    except MissingColumn as error:
-        raise InputError(f"{error}. To use other headings: --columns topic=HEADING,output=HEADING") from None
 
 
 def _answer(row: Row, default_id: str, default_model: str) -> Answer:

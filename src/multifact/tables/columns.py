@@ -14,7 +14,7 @@ def _fold(heading: str) -> str:
 
 
 class Columns:
-    """A heading matches whatever its case and spacing: first the user's choice, then the name, then an alias."""
+    """A heading matches in any case and spacing: first the one chosen, then the name, then an alias."""
 
     def __init__(
         self, aliases: Mapping[str, Iterable[str]], required: Iterable[str], chosen: Mapping[str, str]
