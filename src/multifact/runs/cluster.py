@@ -1,7 +1,7 @@
 """Running batches on Ray Data, with one copy of the pipeline per worker.
 
-A batch travels with its articles and comes back as outcomes, which the driver saves. So workers open no source
-and share no disk, and a batch that Ray runs twice does no harm.
+A batch travels with its articles and comes back as outcomes, which the driver saves. So workers open no
+source and share no disk, and a batch that Ray runs twice does no harm.
 """
 
 import itertools
@@ -30,7 +30,7 @@ _BATCH = TypeAdapter(Batch)
 _CORES_PER_WORKER = 2
 _RESTARTS = 5
 BATCHES_PER_WORKER = 500
-"""Ray holds a whole dataset in memory, so a large run goes in waves of this size. Each loads the models anew."""
+"""Ray holds a whole dataset in memory, so a large run goes in waves of this size, each with new workers."""
 
 
 class _Reply(BaseModel):
