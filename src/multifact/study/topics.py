@@ -8,11 +8,17 @@ from typing import Any, NamedTuple
 
 from multifact.errors import InputError
 from multifact.geography import LEADERS_TABLE
+from multifact.limits import MAX_NAME_CHARACTERS
 from multifact.records import Answer
-from multifact.sources.titles import clean_title, title_key
+from multifact.sources.titles import title_key
+from multifact.tables import Row, read_rows
+from multifact.tables.cells import plain
+from multifact.tables.columns import MissingColumn
+from multifact.tables.files import as_text, check_decoded, open_bytes
+from multifact.tables.json_values import read_json_values
 
 SHIPPED_LISTS = {"leaders-2015": LEADERS_TABLE}
-TOPIC_COLUMN = {"topic": ("title", "entity", "article", "subject")}
+TOPIC_COLUMN = {"topic": ("topics", "title", "entity", "article", "subject")}
 
 _log = logging.getLogger(__name__)
 
@@ -30,42 +36,69 @@ def read_topics(given: Any) -> list[Topic]:
     """
     topics: dict[str, Topic] = {}
     repeated = []
-    for topic in _listed(given):
-        if topics.setdefault(title_key(topic.title), topic) is not topic:
-            repeated.append(topic.title)
+    for row in _rows(given):
+        title = topic_of(row)
+        if title_key(title) in topics:
+            repeated.append(row)
+        fields = {name: value for name, value in row.values.items() if name not in Answer.model_fields}
+        topics.setdefault(title_key(title), Topic(title, fields))
     if not topics:
         raise InputError(f"{given}: lists no topic" if _is_path(given) else "no topic was given")
     if repeated:
-        _log.warning('%d repeated topics count once, such as "%s"', len(repeated), repeated[0])
+        more = f", as do {len(repeated) - 1} more" if repeated[1:] else ""
+        _log.warning("%s: %r is repeated and counts once%s", repeated[0].where, topic_of(repeated[0]), more)
     return list(topics.values())
+
+
+def topic_of(row: Row) -> str:
+    title = row.name("topic")
+    if not title:
+        raise row.error("'topic' is empty; it is the title of an article")
+    if len(title) > MAX_NAME_CHARACTERS:
+        raise row.error(f"the topic has {len(title):,} characters, and the limit is {MAX_NAME_CHARACTERS:,}")
+    return title
 
 
 def _is_path(given: Any) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
-def _listed(given: Any) -> Iterator[Topic]:
+def _rows(given: Any) -> Iterator[Row]:
     if _is_path(given):
         given = SHIPPED_LISTS.get(str(given)) or Path(given).expanduser()
         if not given.exists():
-            raise InputError(f"{given}: no such file. Topics are a file, or one of: {', '.join(SHIPPED_LISTS)}")
+            raise InputError(f"{given}: no such file. Topics are a file, or {' or '.join(SHIPPED_LISTS)}.")
         if given.suffix.lower() in (".txt", ""):
-            return (Topic(clean_title(line), {}) for line in _lines(given) if line.strip())
-    elif isinstance(given, list | tuple):
+            yield from _lines(given)
+            return
+        if given.suffix.lower() == ".json" and (titles := _json_titles(given)):
+            yield from titles
+            return
+    elif not isinstance(given, Mapping) and not hasattr(given, "columns"):
         given = [item if isinstance(item, Mapping) else {"topic": item} for item in given]
-    return _from_table(given)
-
-
-def _lines(path: Path) -> list[str]:
     try:
-        return path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeDecodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
+        yield from read_rows(given, TOPIC_COLUMN, required=["topic"])
+    except MissingColumn as error:
+        raise InputError(f"{error}. Head the titles 'topic', or save them one to a line as .txt.") from None
 
 
-def _from_table(table: Any) -> Iterator[Topic]:
-    from multifact.tables import read_rows
+def _lines(path: Path) -> Iterator[Row]:
+    with open_bytes(path) as file, as_text(file) as lines:
+        for number, line in enumerate(lines, 1):
+            check_decoded(line, path, number)
+            row = Row({"topic": line}, f"{path}:{number}", number)
+            if "\t" in line.strip():
+                raise row.error("a tab inside a title; save a table as .tsv, with a 'topic' column")
+            if line.strip() and not (number == 1 and line.strip().lower() in ("topic", "topics", "title")):
+                yield row
 
-    for row in read_rows(table, TOPIC_COLUMN, required=["topic"]):
-        fields = {name: value for name, value in row.values.items() if name not in Answer.model_fields}
-        yield Topic(clean_title(str(row.values["topic"])), fields)
+
+def _json_titles(path: Path) -> list[Row]:
+    """A bare list of titles. Nothing, if the file is a table."""
+    rows = []
+    with open_bytes(path) as file, as_text(file) as text:
+        for value, where, number in read_json_values(text, path):
+            if isinstance(value, dict):
+                return []
+            rows.append(Row({"topic": plain(value, where)}, where, number))
+    return rows
