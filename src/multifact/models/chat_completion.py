@@ -1,0 +1,93 @@
+"""Reading a server's chat completion. Servers leave out whatever they do not support."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError, WrapValidator
+
+from multifact.models.chat import Reply
+from multifact.text.replies import reasoning_end, without_reasoning
+
+_SHORTEST_PREFIX = 2
+
+
+def _or_none(value: Any, validate: Any) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+class _Token(BaseModel):
+    token: str
+    logprob: float | None = None
+    top_logprobs: "list[_Token] | None" = None
+
+
+class _LogProbabilities(BaseModel):
+    content: list[_Token]
+
+
+class _Part(BaseModel):
+    text: str = ""
+
+
+class _Message(BaseModel):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+    logprobs: Annotated[_LogProbabilities | None, WrapValidator(_or_none)] = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: Annotated[_Usage | None, WrapValidator(_or_none)] = None
+
+
+def read_completion(body: bytes, choices: Sequence[str]) -> Reply | None:
+    """None for a body that is no chat completion."""
+    try:
+        completion = _Completion.model_validate_json(body)
+    except ValidationError:
+        return None
+    choice, usage = completion.choices[0], completion.usage or _Usage()
+    content = choice.message.content or choice.message.refusal or ""
+    return Reply(
+        without_reasoning(content if isinstance(content, str) else "".join(part.text for part in content)),
+        choice.finish_reason or "stop",
+        _opening_probabilities(choice.logprobs.content, choices) if choice.logprobs else {},
+        usage.prompt_tokens,
+        usage.completion_tokens,
+    )
+
+
+def _opening_probabilities(tokens: list[_Token], choices: Sequence[str]) -> dict[str, float]:
+    """Each choice's probability at the first word after any reasoning, whatever its case and spacing."""
+    start = reasoning_end("".join(token.token for token in tokens))
+    ends = itertools.accumulate(len(token.token) for token in tokens)
+    first = next((t for t, end in zip(tokens, ends, strict=True) if end > start and _letters(t.token)), None)
+    if first is None or not first.top_logprobs:
+        return {}
+    probabilities = dict.fromkeys(choices, 0.0)
+    for candidate, choice in itertools.product(first.top_logprobs, choices):
+        letters = _letters(candidate.token)
+        opens = len(letters) >= _SHORTEST_PREFIX and choice.lower().startswith(letters)
+        if opens and candidate.logprob is not None and not math.isnan(candidate.logprob):
+            probabilities[choice] += math.exp(min(candidate.logprob, 0))
+    return probabilities
+
+
+def _letters(token: str) -> str:
+    # Ġ is how byte-level vocabularies write a space.
+    return "".join(filter(str.isalpha, token.lstrip("Ġ"))).lower()
