@@ -1,0 +1,127 @@
+"""How well screening finds refusals and off-subject answers: MULTIFACT_DATA=... python -m benchmarks.screening"""
+
+import csv
+import functools
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from multifact.models.device import Compute
+from multifact.models.encoder import TextEncoder
+from multifact.records import Article
+from multifact.stages.protocols import Document, Screening
+from multifact.stages.screen.local import LocalScreener
+from multifact.text.languages import PAPER_LANGUAGES
+
+LABELS = Path(__file__).parent / "data" / "screening.csv"
+LEADER_SOURCES = (("stand-in-articles.jsonl", "en"), ("articles.jsonl", "ko"), ("articles.jsonl", "simple"))
+# These have null annotations, like the refusals, but are biographies.
+NOT_REFUSALS = {"Jonathan Haagensen", "Malcolm Hedding", "Baltasar Corrada del Río"}
+
+
+@functools.cache
+def read_records(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def read_documents(
+    answers: Path, articles: Path, edition: str = "en"
+) -> list[tuple[Document, dict[str, Any]]]:
+    pages = {
+        page.get("entity", page["title"]): (Article(title=page["title"], text=page["text"], lang=edition),)
+        for page in read_records(articles)
+        if page["lang"] == edition
+    }
+    return [
+        (
+            Document(
+                r["output"],
+                r.get("language", "en"),
+                r["topic"],
+                r.get("name", r["topic"]),
+                pages.get(r["topic"], ()),
+            ),
+            r,
+        )
+        for r in read_records(answers)
+    ]
+
+
+def labelled_leaders(data: Path, labels: Path, source: tuple[str, str]) -> Iterator[tuple[Document, str]]:
+    """The labelled answers that have an article in this source."""
+    with labels.open(encoding="utf-8", newline="") as file:
+        wanted = {(row["file"], row["topic"]): row["label"] for row in csv.DictReader(file)}
+    for path in sorted((data / "leaders" / "answers").glob("*.jsonl")):
+        for document, _ in read_documents(path, data / "leaders" / source[0], source[1]):
+            if document.articles and (label := wanted.get((path.stem, document.topic))):
+                yield document, label
+
+
+def human_score(record: dict[str, Any]) -> float | None:
+    sentences = record["annotations"] or ()
+    labels = [fact["label"] for sentence in sentences for fact in sentence["human-atomic-facts"] or ()]
+    return labels.count("S") / len(labels) if labels else None
+
+
+def findings(screening: Screening) -> set[str]:
+    return {*screening.flags, *(["refusal"] if screening.refusal else [])}
+
+
+def measure_leaders(screener: LocalScreener, data: Path) -> None:
+    for source in LEADER_SOURCES:
+        documents, labels = zip(*labelled_leaders(data, LABELS, source), strict=True)
+        found = [findings(screening) for screening in screener.screen(documents)]
+        print(f"{len(documents)} labelled answers against {source[0]} ({source[1]})")
+        for kind in ("refusal", "off_subject", "wrong_language"):
+            hits = sum(label == kind and kind in kinds for label, kinds in zip(labels, found, strict=True))
+            print(
+                f"  {kind}: precision {hits}/{sum(kind in f for f in found)}, recall {hits}/{labels.count(kind)}"
+            )
+
+
+def measure_factscore(screener: LocalScreener, data: Path) -> None:
+    for path in sorted((data / "factscore").glob("*/*.jsonl")):
+        documents, records = zip(*read_documents(path, data / "factscore" / "articles.jsonl"), strict=True)
+        refusals, others, flagged, dropped = [], [], [], []
+        for document, record, screening in zip(documents, records, screener.screen(documents), strict=True):
+            refusal = record["annotations"] is None and document.topic not in NOT_REFUSALS
+            (refusals if refusal else others).append(screening.refusal is not None)
+            if "off_subject" in screening.flags:
+                flagged.append(round(human_score(record) or 0, 2))
+            asides = [document.text[start:end] for start, end in screening.asides]
+            for sentence in record["annotations"] or ():
+                if any(fact["label"] == "S" for fact in sentence["human-atomic-facts"] or ()):
+                    dropped.append(any(aside in sentence["text"] for aside in asides))
+        print(
+            f"{path.parent.name}/{path.stem}: abstained on {sum(refusals)}/{len(refusals)} refusals and "
+            f"{sum(others)}/{len(others)} others; dropped {sum(dropped)}/{len(dropped)} sentences with a "
+            f"supported fact; {len(flagged)} off subject, with human scores {sorted(flagged)}"
+        )
+
+
+def measure_languages(screener: LocalScreener, data: Path) -> None:
+    for language in PAPER_LANGUAGES:
+        path = data / "translated" / f"answers.{language}.jsonl"
+        documents = [document for document, _ in read_documents(path, data / "factscore" / "articles.jsonl")]
+        screenings = screener.screen(documents)
+        nameless = screener.screen([replace(document, name=document.topic) for document in documents])
+        print(
+            f"{language}: of {len(documents)} answers, {sum(bool(findings(s)) for s in screenings)} flagged or "
+            f"refused ({sum(bool(findings(s)) for s in nameless)} without the local name), "
+            f"{sum(len(s.asides) for s in screenings)} asides"
+        )
+
+
+def main() -> None:
+    encoder = TextEncoder(Compute())
+    screener = LocalScreener(lambda: encoder)
+    for measure in (measure_leaders, measure_factscore, measure_languages):
+        measure(screener, Path(os.environ["MULTIFACT_DATA"]))
+
+
+if __name__ == "__main__":
+    main()
