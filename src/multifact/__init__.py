@@ -9,6 +9,7 @@ from multifact.version import __version__
 if TYPE_CHECKING:
     from multifact.api import Run, load, score
     from multifact.records import Answer, Article, Evidence, Fact, Reference, Result
+    from multifact.validation import Validation, validate
 
 __all__ = [
     "Answer",
@@ -23,15 +24,18 @@ __all__ = [
     "Run",
     "SourceError",
     "StorageError",
+    "Validation",
     "__version__",
     "load",
     "score",
+    "validate",
 ]
 
 # Imported on first use, which keeps `import multifact` and `--help` quick.
 _LAZY = {
     **dict.fromkeys(("Answer", "Article", "Evidence", "Fact", "Reference", "Result"), "multifact.records"),
     **dict.fromkeys(("Run", "load", "score"), "multifact.api"),
+    **dict.fromkeys(("Validation", "validate"), "multifact.validation"),
 }
 
 

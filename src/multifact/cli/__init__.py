@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from multifact.cli import score
+from multifact.cli import score, validate
 from multifact.errors import InputError, MultifactError
 from multifact.terminal import StderrHandler
 from multifact.version import __version__
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(score.score)
+app.command()(validate.validate)
 
 
 def _print_version(asked: bool) -> None:

@@ -68,13 +68,13 @@ def read_answer_tables(
                 key = answer.id, answer.model, answer.language or label
                 if key in places:
                     raise row.error(
-                        f"the id {answer.id!r} is already used for this model and language, at {places[key]}; "
+                        f"the id {answer.id!r} is used for this model and language at {places[key]}; "
                         "make the ids distinct, or give the column another name"
                     )
                 places[key] = row.where
                 yield answer, row
         except MissingColumn as error:
-            raise InputError(f"{error}. Name yours with --column, as in --column output=reply") from None
+            raise InputError(f"{error}. Name yours with --columns, as in --columns output=reply") from None
         if row is None:
             raise InputError(f"{table}: holds no answers" if is_file else "no answers were given")
 

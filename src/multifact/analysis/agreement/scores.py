@@ -1,4 +1,4 @@
-"""How well whole answers' scores match a standard: people's scores, or those of the same content in English."""
+"""How well whole answers' scores match a standard: people's, or those of the same content in English."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,0 +1,75 @@
+"""A validation as plain text for the terminal."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from multifact.report.formats import decimal, printable
+from multifact.report.table import Cell, Table
+from multifact.validation.rows import TRIVIAL_BASELINES
+from multifact.validation.tables import agreement_tables
+
+_WIDTH = 80
+_GAP = "  "
+_SMALLEST_HEADING = 8
+
+
+def format_agreement(agreement: Mapping[str, Any]) -> str:
+    tables = [_format_table(table) for table in agreement_tables(agreement)]
+    opening = "In brackets: 95% intervals, with topics as the unit."
+    notes = [opening if tables else "No answer could be compared.", *agreement["notes"]]
+    signature = f"Signature: {printable(agreement['signature'])}"
+    return "\n\n".join([*tables, "\n".join(map(_wrapped, notes)), signature])
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(printable(text), _WIDTH, break_on_hyphens=False)
+
+
+def _bounds(cell: Cell) -> str:
+    """Without leading zeros, so that five columns of them fit a terminal."""
+    bounds = [re.sub(r"\b0\.", ".", decimal(bound, 2)) for bound in cell.interval or ()]
+    return f"[{','.join(bounds)}]" if bounds else ""
+
+
+def _joined(cells: Sequence[Cell]) -> str:
+    words = [printable(cell.text) for cell in cells]
+    return "all together" if words == ["all", "all"] else ", ".join(words)
+
+
+def _format_table(table: Table) -> str:
+    """A row's last word, or its model and language, labels it. Rows are gathered under the words before."""
+    figures = table.numeric.index(True)
+    first = (
+        table.headings.index("model") if table.headings[:figures][-2:] == ["model", "lang"] else figures - 1
+    )
+    body: list[Sequence[str] | str] = []
+    group = ""
+    for row in table.rows:
+        if (heading := _joined(row[:first])) != group:
+            body.append(group := heading)
+        label, cells = _joined(row[first:figures]), row[figures:]
+        body.append([("  " if first else "") + label, *(cell.text for cell in cells)])
+        if label not in TRIVIAL_BASELINES and any(cell.interval for cell in cells):
+            body.append(["", *map(_bounds, cells)])
+    grid = [line for line in body if not isinstance(line, str)]
+    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+    names = [", ".join(table.headings[first:figures]), *table.headings[figures:]]
+    headings = [
+        textwrap.wrap(printable(heading), max(width, _SMALLEST_HEADING), break_long_words=False)
+        for heading, width in zip(names, widths, strict=True)
+    ]
+    widths = [max(width, *map(cell_len, lines)) for width, lines in zip(widths, headings, strict=True)]
+    height = max(map(len, headings))
+    top = zip(*([""] * (height - len(lines)) + lines for lines in headings), strict=True)
+    lines = [*top, ["-" * width for width in widths], *body]
+    text = [line if isinstance(line, str) else _aligned(line, widths) for line in lines]
+    return "\n".join([table.title, "", *text, "", _wrapped(table.note)])
+
+
+def _aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
+    padding = [" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True)]
+    return _GAP.join([cells[0] + padding[0], *map(str.__add__, padding[1:], cells[1:])]).rstrip()
