@@ -79,7 +79,7 @@ def estimate(answers: Any, source: Any, options: Options) -> dict[str, Any]:
 def _open_job(answers: Any, source: Any, options: Options) -> Iterator[Job]:
     records = read_answers(answers, columns=options.columns, names=options.names)
     with closing(Cache()) as cache:
-        pipeline = build_pipeline(options)
+        pipeline = build_pipeline(options, cache)
         with closing(open_references("wikipedia" if source is None else source, options)) as references:
             yield Job(records, references, pipeline, cache)
 

@@ -28,7 +28,6 @@ _log = logging.getLogger(__name__)
 
 _BATCH = TypeAdapter(Batch)
 _CORES_PER_WORKER = 2
-_RESTARTS = 5
 BATCHES_PER_WORKER = 500
 """Ray holds a whole dataset in memory, so a large run goes in waves of this size, each with new workers."""
 
@@ -59,7 +58,8 @@ def plan_pool(cores: int, gpus: int, options: Options) -> Pool:
             f"the cluster has room for {room} workers, not {workers}: it has {cores} cores and {gpus} usable "
             "GPUs. Add nodes, or lower --ray-workers."
         )
-    if options.llm_url and workers > options.llm_concurrency:
+    servers = options.llm_url, options.translator_url, options.splitter_url, options.judge_url
+    if any(servers) and workers > options.llm_concurrency:
         workers = options.llm_concurrency
         _log.warning("using %d workers, one per request that --llm-concurrency allows", workers)
     return Pool(workers, min(_CORES_PER_WORKER, cores // workers), min(gpus, 1))
@@ -107,8 +107,6 @@ def _dataset(rows: list[dict[str, bytes]], pool: Pool, options: Options, signatu
         compute=ray.data.ActorPoolStrategy(size=min(pool.workers, len(rows))),
         num_cpus=pool.cores,
         num_gpus=pool.gpus,
-        max_restarts=_RESTARTS,
-        max_task_retries=_RESTARTS,
     )
 
 

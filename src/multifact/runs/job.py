@@ -75,7 +75,10 @@ class Job:
         for entry in entries:
             answer = entry.answer
             entry.references = found.references
-            if found.status != "found":
+            if error := answer.metadata.get("generation_error"):
+                # Its empty output would otherwise count as the model's refusal.
+                entry.set_apart = Outcome(status="failed", reason=f"not generated: {error}", text="")
+            elif found.status != "found":
                 entry.set_apart = Outcome(status=found.status, reason=found.reason, text=answer.output)
             else:
                 content = answer.model_dump(include={"topic", "output", "name", "translation", "facts"})

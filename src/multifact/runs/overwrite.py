@@ -4,9 +4,9 @@ import logging
 from pathlib import Path
 
 from multifact.errors import InputError
-from multifact.records import Answer, Reference, Result
+from multifact.records import Answer, Result
 from multifact.runs.folder import SUMMARY, read_results, read_summary
-from multifact.runs.job import Job
+from multifact.runs.job import Entry, Job
 
 _log = logging.getLogger(__name__)
 
@@ -28,22 +28,26 @@ def refuse_different_run(folder: Path, job: Job) -> None:
 def _difference(folder: Path, job: Job) -> str | None:
     summary = read_summary(folder)
     same_stages = summary.signature.startswith(f"{job.stage_signature}|source:")
-    references: dict[tuple[str, ...], tuple[Reference, ...]] = {
-        _identity(entry.answer, entry.language): entry.references for entry in job.entries
-    }
+    entries: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in job.entries:
+        entries.setdefault(_identity(entry.answer, entry.language), []).append(entry)
     for result in read_results(folder, summary):
         if result.status in ("failed", "no_reference"):
             continue
-        identity = _identity(result, result.language)
         if not same_stages:
             return f"its signature is\n  {summary.signature}\nand this run's is\n  {job.signature}"
-        if identity not in references:
+        same = entries.get(_identity(result, result.language), [])
+        if not any(_same_facts(entry.answer, result) for entry in same):
             return f"its answer {result.id!r} is changed or missing in this input."
-        if references[identity] != result.references:
+        if same[0].references != result.references:
             return f"its answer {result.id!r} was checked against other articles."
     if summary.signature != job.signature:
         _log.warning("replacing the run in %s, whose signature was %s", folder, summary.signature)
     return None
+
+
+def _same_facts(answer: Answer, result: Result) -> bool:
+    return answer.facts is None or answer.facts == tuple(fact.text for fact in result.facts)
 
 
 def _identity(record: Answer | Result, language: str) -> tuple[str, ...]:

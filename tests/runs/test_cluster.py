@@ -1,0 +1,132 @@
+"""Ray, on two nodes that listen on loopback and have a cache folder each."""
+
+import json
+import socket
+import threading
+import time
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from multifact import InputError, ModelError
+from multifact.options import Options
+from multifact.runs import cluster
+from multifact.runs.cluster import Pool, plan_pool
+from multifact.runs.ray_session import loopback_only
+from tests.runs.support import ROOT, many_answers, score
+
+ray = pytest.importorskip("ray", reason="needs the ray extra")
+
+
+@pytest.fixture(scope="module")
+def on_cluster(tmp_path_factory):
+    from ray.cluster_utils import Cluster
+
+    with loopback_only(), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(ROOT))  # Workers import the test's verifier.
+        nodes = Cluster()
+        for _ in range(2):
+            patch.setenv("MULTIFACT_CACHE", str(tmp_path_factory.mktemp("node")))
+            nodes.add_node(num_cpus=1, num_gpus=0, object_store_memory=100 << 20, include_dashboard=False)
+    assert nodes.address.startswith("127.0.0.1:")
+    yield {"executor": "ray", "ray_address": nodes.address, "ray_workers": 2}
+    nodes.shutdown()
+
+
+def test_two_nodes_give_a_local_runs_results_though_a_worker_is_killed(
+    on_cluster, verifier, tmp_path, monkeypatch
+):
+    answers = many_answers(80)
+    dying = replace(verifier, seconds=0.3, die_once_on="Sailed 40 ")
+    remote = score(answers, dying, **on_cluster)
+    assert verifier.log.with_suffix(".died").exists()
+    assert len(verifier.parent_processes) == 2, "each node's workers are children of its own raylet"
+
+    done = len(verifier.seen)
+    assert score(answers, verifier).results == remote.results
+    assert len(verifier.seen) == done, "a local run takes up the cluster's work"
+
+    monkeypatch.setenv("MULTIFACT_CACHE", str(tmp_path / "fresh"))
+    local = score(answers, verifier)
+    assert (local.results, local.summary) == (remote.results, remote.summary)
+
+
+def test_ray_resumes_a_local_run_and_saves_work_up_to_an_error(on_cluster, verifier, monkeypatch):
+    monkeypatch.setattr(cluster, "BATCHES_PER_WORKER", 1)
+    score(many_answers(8), verifier)
+    stopping = replace(verifier, raise_on="Sailed 23 ", error=ModelError("bad key"))
+    with pytest.raises(ModelError, match="on a Ray worker: bad key"):
+        score(many_answers(24), stopping, **on_cluster)
+    before = verifier.seen
+    assert len(set(before)) == len(before) >= 16
+    score(many_answers(24), verifier)
+    assert not set(verifier.seen[len(before) :]) & set(before[:16])
+
+
+class _CountingJudge(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        server = self.server
+        with server.lock:
+            server.open += 1
+            server.counts.append(server.open)
+        time.sleep(0.1)
+        with server.lock:
+            server.open -= 1
+        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "True"}}
+        body = json.dumps({"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 1}})
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+
+def test_the_limit_on_chat_requests_holds_for_the_whole_cluster(on_cluster):
+    answers = [
+        {**answer, "facts": [f"Fact {n}.{k}" for k in range(3)]} for n, answer in enumerate(many_answers(48))
+    ]
+    with ThreadingHTTPServer(("127.0.0.1", 0), _CountingJudge) as server:
+        server.lock, server.open, server.counts = threading.Lock(), 0, []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        chat = {"llm_url": f"http://127.0.0.1:{server.server_port}/v1", "llm_model": "judge"}
+        run = score(answers, estimator="llm", llm_concurrency=4, **chat, **on_cluster)
+        server.shutdown()
+    assert [result.score for result in run.results] == [1.0] * 48
+    assert 2 < max(server.counts) <= 4
+    assert run.summary["usage"]["judge.requests"] == len(server.counts) == 144
+
+
+def test_without_an_address_ray_starts_here_and_stops():
+    run = score(many_answers(4), executor="ray")
+    assert [result.status for result in run.results] == ["scored"] * 4
+    assert not ray.is_initialized()
+
+
+def test_a_wrong_address_is_refused_at_once():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="no Ray cluster answers"):
+            score(many_answers(1), executor="ray", ray_address=f"127.0.0.1:{closed.getsockname()[1]}")
+    with pytest.raises(InputError, match="HOST:PORT"):
+        score(many_answers(1), executor="ray", ray_address="127.0.0.1")
+
+
+@pytest.mark.parametrize(
+    ("cores", "gpus", "options", "pool"),
+    [
+        (1, 0, {}, Pool(1, 1, 0)),
+        (16, 0, {}, Pool(8, 2, 0)),
+        (16, 0, {"ray_workers": 16}, Pool(16, 1, 0)),
+        (16, 4, {}, Pool(4, 2, 1)),
+        (16, 4, {"device": "cpu"}, Pool(8, 2, 0)),
+        (64, 0, {"llm_url": "http://127.0.0.1:9/v1", "llm_concurrency": 5}, Pool(5, 2, 0)),
+    ],
+)
+def test_the_cluster_is_shared_out(cores, gpus, options, pool):
+    assert plan_pool(cores, gpus, Options(executor="ray", **options)) == pool
+
+
+def test_more_workers_than_fit_are_refused_and_not_waited_for():
+    with pytest.raises(InputError, match="room for 2 workers, not 3"):
+        plan_pool(2, 0, Options(executor="ray", ray_workers=3))
