@@ -36,10 +36,9 @@ def shipped_biases() -> Mapping[str, Bias]:
     }
 
 
-def measured_biases(signature: str) -> Mapping[str, Bias]:
-    """The shipped biases, if the run had the stages that they were measured with."""
-    parts = signature.split("|")
-    as_measured = "translate:no" in parts and any(part.startswith("verify:nli") for part in parts)
+def measured_biases(*signatures: str) -> Mapping[str, Bias]:
+    """The shipped biases, if every run had the stages that they were measured with."""
+    as_measured = all("|translate:no|" in f"|{one}|" and "|verify:nli" in f"|{one}" for one in signatures)
     return shipped_biases() if as_measured else {}
 
 

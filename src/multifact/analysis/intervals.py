@@ -6,16 +6,19 @@ Answers on one topic share its article and its fame, so they count as one observ
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 Interval = tuple[float, float]
 
 ALPHA = 0.05
 
+# Log-odds already allow for some skew. With half the usual term, real scores are covered best.
+_SKEW_WEIGHT = 0.5
+
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean over `n` values on `n_topics` topics. What cannot be estimated from so few is None."""
+    """A mean of `n` values on `n_topics` topics. What cannot be estimated from so few is None."""
 
     mean: float | None
     interval: Interval | None
@@ -32,49 +35,56 @@ def t_quantile(probability: float, degrees: float) -> float:
 
 def estimate_mean(values: Iterable[tuple[Hashable, float]]) -> Estimate:
     """Student's interval for the mean of (topic, value) pairs, for values such as errors and counts."""
-    mean, error, sd, n, n_topics = _moments(values)
-    if mean is None or error is None:
-        return Estimate(mean, None, sd, n, n_topics)
-    margin = t_quantile(1 - ALPHA / 2, n_topics - 1) * error
-    return Estimate(mean, (mean - margin, mean + margin), sd, n, n_topics)
+    estimate, shares = mean_and_shares(values)
+    if estimate.mean is None or len(shares) < 2:
+        return estimate
+    margin = t_quantile(1 - ALPHA / 2, len(shares) - 1) * math.hypot(*shares.values())
+    return replace(estimate, interval=(estimate.mean - margin, estimate.mean + margin))
 
 
 def estimate_score(values: Iterable[tuple[Hashable, float]]) -> Estimate:
-    """The same for values from 0 to 1. The interval leans away from the nearer bound, as such values do."""
-    mean, error, sd, n, n_topics = _moments(values)
-    if mean is None or error is None:
-        return Estimate(mean, None, sd, n, n_topics)
-    return Estimate(mean, _bounded_interval(mean, error, n_topics), sd, n, n_topics)
+    """The same for values from 0 to 1. The interval stays inside them, and leans as the values do."""
+    estimate, shares = mean_and_shares(values)
+    if estimate.mean is None or len(shares) < 2:
+        return estimate
+    return replace(estimate, interval=_bounded_interval(estimate.mean, list(shares.values())))
 
 
-def _bounded_interval(mean: float, error: float, n_topics: int) -> Interval:
-    if mean in (0, 1):
-        # No spread to go by: this is the largest share of other topics that so many could all have missed.
-        unseen = 1 - (ALPHA / 2) ** (1 / n_topics)
-        return (0.0, unseen) if mean == 0 else (1 - unseen, 1.0)
-    margin = t_quantile(1 - ALPHA / 2, n_topics - 1) * error / (mean * (1 - mean))
-    log_odds = math.log(mean / (1 - mean))
-    low, high = ((1 + math.tanh((log_odds + side * margin) / 2)) / 2 for side in (-1, 1))
-    return min(low, mean), max(high, mean)
-
-
-def _moments(
-    values: Iterable[tuple[Hashable, float]],
-) -> tuple[float | None, float | None, float | None, int, int]:
-    """The mean, its standard error clustered by topic, the values' deviation, and the two counts."""
+def mean_and_shares(values: Iterable[tuple[Hashable, float]]) -> tuple[Estimate, dict[Hashable, float]]:
+    """The mean, and each topic's share in its error. The shares' squares add up to its variance."""
     by_topic: defaultdict[Hashable, list[float]] = defaultdict(list)
     for topic, value in values:
         by_topic[topic].append(value)
-    every = [value for topic in by_topic.values() for value in topic]
-    n, n_topics = len(every), len(by_topic)
+    every = [value for own in by_topic.values() for value in own]
+    n = len(every)
     if not n:
-        return None, None, None, 0, 0
+        return Estimate(None, None, None, 0, 0), {}
     mean = math.fsum(every) / n
     sd = math.sqrt(math.fsum((value - mean) ** 2 for value in every) / (n - 1)) if n > 1 else None
-    if n_topics < 2:
-        return mean, None, sd, n, n_topics
-    # Bell and McCaffrey's correction, which keeps a topic with many answers from hiding its own residual.
-    squares = math.fsum(
-        (math.fsum(topic) - mean * len(topic)) ** 2 / (1 - len(topic) / n) for topic in by_topic.values()
-    )
-    return mean, math.sqrt(squares) / n, sd, n, n_topics
+    # The root is Bell and McCaffrey's correction: a topic with many answers pulls the mean towards itself.
+    shares = {
+        topic: (math.fsum(own) - mean * len(own)) / n / math.sqrt(1 - len(own) / n)
+        for topic, own in by_topic.items()
+        if len(own) < n
+    }
+    return Estimate(mean, None, sd, n, len(by_topic)), shares
+
+
+def _bounded_interval(mean: float, shares: list[float]) -> Interval:
+    if mean in (0, 1):
+        # No spread to go by: this is the largest share of other topics that so many could all have missed.
+        unseen = 1 - (ALPHA / 2) ** (1 / len(shares))
+        return (0.0, unseen) if mean == 0 else (1 - unseen, 1.0)
+    error = math.hypot(*shares)
+    if not error:
+        return mean, mean
+    t = t_quantile(1 - ALPHA / 2, len(shares) - 1)
+    # The Cornish-Fisher term for skew, used only to lengthen the side that has the long tail.
+    lean = _SKEW_WEIGHT * sum((share / error) ** 3 for share in shares) * (2 * t * t + 1) / 6
+    log_odds, step = math.log(mean / (1 - mean)), error / (mean * (1 - mean))
+    low, high = (_from_log_odds(log_odds + steps * step) for steps in (min(lean, 0) - t, max(lean, 0) + t))
+    return min(low, mean), max(high, mean)
+
+
+def _from_log_odds(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

@@ -62,6 +62,11 @@ def f1_at(k: int) -> Measure:
     return f1
 
 
+def is_refusal(result: Result) -> bool:
+    """The paper's preset scores a refusal, and only flags it."""
+    return result.status == "abstained" or "refusal" in result.flags
+
+
 def reference_length(result: Result) -> int:
     """All the answer's articles together, in English words."""
     return sum(reference.length for reference in result.references)

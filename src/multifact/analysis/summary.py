@@ -10,6 +10,7 @@ from multifact.analysis.caveats import STANDING_CAVEAT, warnings_about
 from multifact.analysis.intervals import Interval
 from multifact.analysis.measures import (
     THIN_REFERENCE_WORDS,
+    is_refusal,
     length_penalised_score,
     mean_score,
     on_subject_score,
@@ -18,25 +19,28 @@ from multifact.analysis.measures import (
 from multifact.records import Result, Status
 
 
-def summarise(results: Iterable[Result], signature: str) -> dict[str, Any]:
-    """Reads the results once and keeps none of their text. Groups come in order of first appearance."""
+def summarise(results: Iterable[Result], *signatures: str) -> dict[str, Any]:
+    """The summary of results from one run, or from several, with the signature of each.
+
+    It reads the results once and keeps none of their text. Groups come in order of first appearance.
+    """
     members: defaultdict[tuple[str, str], list[Result]] = defaultdict(list)
     errors: Counter[tuple[str, str]] = Counter()
     for result in results:
         key = result.model, result.language
         errors[key] += sum(fact.verdict == "error" for fact in result.facts)
         members[key].append(result.model_copy(update={"facts": (), "output": "", "text": "", "metadata": {}}))
-    biases = measured_biases(signature)
-    groups = [summarise_group(group, biases, errors[key]) for key, group in members.items()]
+    biases = measured_biases(*signatures)
+    groups = [_summarise_group(group, biases, errors[key]) for key, group in members.items()]
     return {
-        "signature": signature,
+        "signature": " / ".join(signatures),
         "groups": groups,
         "warnings": warnings_about(groups),
         "caveat": STANDING_CAVEAT,
     }
 
 
-def summarise_group(results: Sequence[Result], biases: Mapping[str, Bias], n_errors: int) -> dict[str, Any]:
+def _summarise_group(results: Sequence[Result], biases: Mapping[str, Bias], n_errors: int) -> dict[str, Any]:
     """The figures of one model in one language."""
     statuses = Counter(result.status for result in results)
     flags = Counter(flag for result in results for flag in result.flags)
@@ -44,9 +48,8 @@ def summarise_group(results: Sequence[Result], biases: Mapping[str, Bias], n_err
     score, on_subject = mean_score(scored), mean_score(scored, on_subject_score)
     lengths = [reference_length(result) for result in scored if result.references]
     bias = bias_of(results, biases)
-    # An answer with no article is never read, and a failure is the tool's: neither says if the model responded.
-    responded = statuses["scored"] + statuses["no_facts"]
-    asked = responded + statuses["abstained"]
+    # An answer with no article is never read, and a failure is the tool's: neither counts for or against.
+    refused = [is_refusal(result) for result in results if result.status not in ("no_reference", "failed")]
     return {
         "model": results[0].model,
         "language": results[0].language,
@@ -56,7 +59,7 @@ def summarise_group(results: Sequence[Result], biases: Mapping[str, Bias], n_err
         "n_topics": score.n_topics,
         "counts": {status: statuses[status] for status in get_args(Status)},
         "flags": {"off_subject": 0, "wrong_language": 0, **flags},
-        "respond_ratio": responded / asked if asked else None,
+        "respond_ratio": _mean([not refusal for refusal in refused]),
         "mean_supported": _mean([result.n_supported for result in scored]),
         "mean_unsupported": _mean([result.n_facts - result.n_supported for result in scored]),
         "n_fact_errors": n_errors,

@@ -1,20 +1,31 @@
 """How numbers and marks are written, in the terminal and on the page alike."""
 
+import functools
 import re
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from urllib.parse import quote, urlencode
 
 MISSING = "-"
 MARKS = {"unmeasured": "*", "misses_targets": "!"}
 
 _MEANINGS = {
-    "unmeasured": "language unmeasured: the tool is not validated for it with these stages and articles",
-    "misses_targets": "language misses the tool's accuracy targets",
+    "unmeasured": "unmeasured: not validated for this language with these stages and articles",
+    "misses_targets": "the tool misses its accuracy targets in this language",
 }
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def decimal(value: float | None, places: int = 3, signed: bool = False) -> str:
     return MISSING if value is None else f"{value:{'+' if signed else ''}z.{places}f}"
+
+
+def percent(share: float | None) -> str:
+    return MISSING if share is None else f"{share:.0%}"
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else decimal(p)
 
 
 def interval(bounds: Sequence[float] | None, signed: bool = False) -> str:
@@ -30,3 +41,30 @@ def legend(validations: Iterable[str]) -> list[str]:
 def printable(text: str) -> str:
     """One line in which users' text can neither move the cursor nor reorder what follows it."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+@functools.cache
+def language_name(tag: str) -> str:
+    """In English, with any script or region left as written: "Chinese (Hant)"."""
+    from babel import Locale
+
+    base, _, rest = tag.partition("-")
+    name = "Simple English" if base == "simple" else Locale("en").languages.get(base)
+    return tag if name is None else f"{name} ({rest})" if rest else str(name)
+
+
+def value_name(field: str, value: str) -> str:
+    return language_name(value) if field == "language" else value
+
+
+def explorer_link(filters: Mapping[str, str]) -> str:
+    """The address, on the page, of the answers that have these values."""
+    return "#explorer?" + urlencode(filters, quote_via=quote)
+
+
+def file_stem(text: str) -> str:
+    """Safe on any file system, and distinct for distinct texts."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", text):
+        return text
+    readable = re.sub(r"[^a-z0-9]+", "-", text.lower())[:30].strip("-")
+    return f"{readable}-{zlib.crc32(text.encode()):08x}".lstrip("-")

@@ -1,4 +1,4 @@
-"""A run's summary as plain text."""
+"""A run's summary and a report's findings, as plain text."""
 
 import shutil
 import textwrap
@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from multifact.report.formats import MARKS, MISSING, decimal, interval, legend, printable
+from multifact.report.formats import MARKS, decimal, interval, legend, percent, printable
 
 _WIDTH = 80
 _GAP = "  "
@@ -15,30 +15,41 @@ _NARROWEST_NAME = len("model")
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
-    """Scores, counts, warnings and the signature, on stdout. No colour or boxes, so it reads the same piped."""
+    """Scores, counts, warnings and the signature, on stdout. Plain, so that it reads the same piped."""
     groups = summary["groups"]
     width = max(_WIDTH, shutil.get_terminal_size().columns)
     notes = [
-        *legend(group["validation"] for group in groups),
         *(f"Warning: {warning}" for warning in summary["warnings"]),
         summary["caveat"],
     ]
     blocks = [
         _table(groups, [_scores(group) for group in groups], width),
+        "\n".join(legend(group["validation"] for group in groups)),
         _table(groups, [_counts(group) for group in groups], width),
         _flag_table(groups, width),
-        "\n".join(textwrap.fill(printable(note), _WIDTH, break_on_hyphens=False) for note in notes),
+        "\n".join(_wrapped(note) for note in notes),
         f"Signature: {printable(summary['signature'])}",
     ]
     print("\n\n".join(filter(None, blocks)))
 
 
+def print_findings(sentences: Mapping[str, Sequence[str]]) -> None:
+    """Each subject, with its sentences under it."""
+    blocks = (
+        [printable(subject), *(_wrapped(f"- {one}") for one in own)] for subject, own in sentences.items()
+    )
+    print("\n\n".join("\n".join(block) for block in blocks))
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(printable(text), _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+
+
 def _scores(group: Mapping[str, Any]) -> dict[str, str]:
-    ratio = group["respond_ratio"]
     return {
         "score": decimal(group["score"]),
         "95% interval": interval(group["interval"]),
-        "respond\nratio": MISSING if ratio is None else f"{ratio:.0%}",
+        "respond\nratio": percent(group["respond_ratio"]),
         "supported\nfacts": decimal(group["mean_supported"], 1),
         "unsupported\nfacts": decimal(group["mean_unsupported"], 1),
     }

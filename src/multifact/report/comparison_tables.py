@@ -1,0 +1,129 @@
+"""Tables of tests, and of what lies behind a gap between languages."""
+
+from collections.abc import Sequence
+
+from multifact.analysis.caveats import counted
+from multifact.analysis.comparisons import FEWEST_TOPICS, Comparison
+from multifact.report.contents import Contents
+from multifact.report.formats import file_stem, language_name, p_value, value_name
+from multifact.report.score_tables import group_cells
+from multifact.report.table import Cell, Table, count, number, word
+
+
+def comparisons(made: Sequence[Comparison], field: str) -> Table:
+    with_bias = field == "language"
+    rows = [
+        [
+            *(Cell(value, value_name(name, value)) for name, value in one.within.items()),
+            *(
+                Cell(side, value_name(field, side), filters=filters_of(one, side))
+                for side in (one.first, one.second)
+            ),
+            count(one.n_topics),
+            number(one.difference, one.interval, signed=True),
+            *([number(one.bias, one.bias_interval, signed=True)] if with_bias else []),
+            *(Cell(p, p_value(p)) for p in (one.p, one.p_permutation, one.p_corrected)),
+            number(one.detectable),
+            word(one.conclusion, strong=one.conclusion == "differs"),
+        ]
+        for one in made
+    ]
+    headings = [
+        *(name.capitalize() for one in made[:1] for name in one.within),
+        *("First", "Second", "Topics", "Difference"),
+        *(["Tool's bias"] if with_bias else []),
+        *("p", "Permutation p", "Corrected p", "Detectable", "Conclusion"),
+    ]
+    n_tests = sum(one.p is not None for one in made)
+    pairing = (
+        "paired on shared topics" if all(one.paired for one in made) else "unpaired if no topic is shared"
+    )
+    note = (
+        f"First minus second, {pairing}, with 95% intervals. A difference counts when its permutation p "
+        f"and its corrected p are at most 0.05. The latter is a t test's, by Holm's method over "
+        f"{counted(n_tests, 'test')}{', with and without the bias' if with_bias else ''}. Detectable is the "
+        f"smallest difference that would be found four times in five. A test needs {FEWEST_TOPICS} topics."
+    )
+    return Table(f"compare-{file_stem(field)}", f"Differences by {field}", note, headings, rows)
+
+
+def filters_of(comparison: Comparison, side: str) -> dict[str, str]:
+    """The answers on one side of a comparison."""
+    field = comparison.field
+    return {**comparison.within, field if field in ("model", "language") else f"by.{field}": side}
+
+
+def gaps(contents: Contents) -> Table:
+    rows = []
+    for (model, first, second), gap in contents.gaps.items():
+        filters = {"model": model, "language": first}
+        rows.append(
+            [
+                *group_cells(contents, (model, first)),
+                Cell(second, language_name(second)),
+                count(gap.n_topics),
+                number(gap.total, None, filters, signed=True),
+                number(gap.refusals, None, filters | {"flag": "refused"}, signed=True),
+                number(gap.wrong_person, None, filters | {"flag": "off_subject"}, signed=True),
+                number(gap.wrong_facts, None, filters | {"flag": "on_subject"}, signed=True),
+            ]
+        )
+    headings = [
+        "Model",
+        "Language",
+        "Against",
+        "Topics",
+        "Whole gap",
+        "Refusals",
+        "Wrong person",
+        "Wrong facts",
+    ]
+    note = (
+        "The whole gap, on shared topics, counts a refusal as 0. Each part is how much it shrinks when such "
+        "answers are set aside, and wrong facts is what remains between answers about the right person. Any "
+        "bias of the tool lies in that last part."
+    )
+    return Table("language-gaps", "Language gaps, taken apart", note, headings, rows)
+
+
+def biases(contents: Contents) -> Table:
+    standing = {
+        "baseline": "the baseline",
+        "validated": "meets the accuracy targets",
+        "misses_targets": "misses the accuracy targets",
+        "unmeasured": "unmeasured with these stages and articles",
+    }
+    distinct = {(group["language"], group["validation"]): group for group in contents.groups.values()}
+    rows = [
+        [
+            Cell(language, language_name(language)),
+            number(group["bias"], None if validation == "baseline" else group["bias_interval"], signed=True),
+            word(standing[validation]),
+        ]
+        for (language, validation), group in distinct.items()
+    ]
+    note = (
+        "The tool's score for a text in the language minus its score for the same content in English, "
+        "against English articles, with its 95% interval. No score in this report is adjusted by it."
+    )
+    return Table(
+        "language-bias", "The tool's own bias by language", note, ["Language", "Bias", "Validation"], rows
+    )
+
+
+def reference_errors(contents: Contents) -> Table:
+    rows = [
+        [
+            word(name),
+            count(choice.error.n_topics),
+            number(choice.mean_length, places=0),
+            number(choice.mean_english_length, places=0),
+            number(choice.error.mean, choice.error.interval, signed=True),
+            count(choice.shared_error.n_topics),
+            number(choice.shared_error.mean, choice.shared_error.interval, signed=True),
+        ]
+        for name, choice in contents.reference_errors.items()
+    ]
+    headings = ["Editions", "Topics", "Length", "English length", "Error", "Shared topics", "Error on those"]
+    note = "The score against the English article, minus the same answers' score against these editions."
+    return Table("reference-errors", "Error by choice of editions", note, headings, rows)

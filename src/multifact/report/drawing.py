@@ -1,0 +1,193 @@
+"""The charts' look, and their forms as SVG and PDF."""
+
+import io
+import logging
+import math
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
+
+from multifact.report.formats import explorer_link, printable
+
+_log = logging.getLogger(__name__)
+
+INK, GREY, RULE = "#1c2430", "#5b6573", "#e2e5ea"
+VERDICT_FILLS: dict[str, dict[str, Any]] = {
+    "supported": {"facecolor": "#1d7a68"},
+    "unsupported": {"facecolor": "#f3cfae"},
+}
+MOST_SERIES, MOST_ROWS = 12, 40
+
+# Okabe and Ito's colours. A series also has a marker or a hatch, for print and for colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2430")
+_FILLS = ("#9ccbe8", "#f3b58a", "#93d8c2", "#e8c2d8", "#f6dc9a", "#d4d8de")
+_MARKERS = "osD^vPX<>ph*"
+_HATCHES = ("", "////", "....", "\\\\\\\\", "xxx")
+_LONGEST_LABEL = 28
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Bengali", "Noto Sans Devanagari")
+_FALLBACK_FONTS_ELSEWHERE = ("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI")
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "text.color": INK,
+    "text.parse_math": False,  # A $ in a model's name is a dollar.
+    "axes.edgecolor": RULE,
+    "axes.labelcolor": GREY,
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": RULE,
+    "xtick.color": GREY,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "ytick.labelcolor": INK,
+    "hatch.linewidth": 0.5,
+    "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
+    "svg.fonttype": "none",  # Text stays text, so that the viewer's fonts draw any script.
+    "svg.hashsalt": "multifact",
+    "pdf.fonttype": 42,
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    """The stem of its files."""
+    title: str
+    note: str
+    draw: Callable[[], Figure]
+
+    @cached_property
+    def figure(self) -> Figure:
+        with _styled():
+            return self.draw()
+
+    @cached_property
+    def _svg(self) -> str:
+        text = io.StringIO()
+        with _styled():
+            self.figure.savefig(
+                text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            )
+        self.figure.set_layout_engine("none")  # Laying out is half the work, and once is enough.
+        return text.getvalue()
+
+    @property
+    def width(self) -> int:
+        """In CSS pixels."""
+        return round(self.figure.get_figwidth() * 96)
+
+    def inline(self) -> str:
+        """For the page. Its marks are links for the mouse; the keyboard has the same in the tables."""
+        svg = re.sub(r'<g id="[^"]*"', "<g", self._svg[self._svg.index("<svg") :])
+        return re.sub(r'<a xlink:href=("[^"]*")[^>]*>', r'<a href=\1 tabindex="-1">', svg)
+
+    def save(self, folder: Path) -> None:
+        (folder / f"{self.name}.svg").write_text(re.sub(r"<a [^>]*>|</a>", "", self._svg), encoding="utf-8")
+        for artist in self.figure.findobj():
+            artist.set_url("")
+        with _styled() as caught:
+            self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
+        if any("missing from" in str(warning.message) for warning in caught):
+            _log.warning("%s.pdf lacks letters that no known font has; its SVG has them all", self.name)
+
+
+@contextmanager
+def _styled() -> Iterator[list[warnings.WarningMessage]]:
+    installed = {font.name for font in fontManager.ttflist}
+    fallbacks = [name for name in (*_FALLBACK_FONTS, *_FALLBACK_FONTS_ELSEWHERE) if name in installed]
+    with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update({**_STYLE, "font.family": ["sans-serif", *fallbacks]})
+        yield caught
+
+
+def label(text: str) -> str:
+    """Long names lose their middle, since models tend to differ at the end."""
+    text, half = printable(text), _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def marker_style(series: int) -> dict[str, Any]:
+    return {"color": _COLOURS[series % len(_COLOURS)], "marker": _MARKERS[series % len(_MARKERS)]}
+
+
+def fill_style(series: int) -> dict[str, Any]:
+    hatch = _HATCHES[series % len(_HATCHES)]
+    return {"facecolor": _FILLS[series % len(_FILLS)], "hatch": hatch, "edgecolor": GREY, "linewidth": 0.5}
+
+
+def panels(
+    titles: Sequence[str], rows: Sequence[str], x_label: str, row_height: float = 0.27
+) -> tuple[Figure, list[Axes]]:
+    """A panel per title, all with the same named rows and the same scale."""
+    columns = 2 if len(titles) == 4 else min(len(titles), 3)
+    lines = math.ceil(len(titles) / columns)
+    size = (4.9 if columns < 3 else 9.4, 0.7 + lines * (0.45 + row_height * max(len(rows), 2)))
+    figure = Figure(figsize=size, layout="constrained")
+    grid = figure.subplots(lines, columns, sharex=True, squeeze=False).ravel()
+    for spare in grid[len(titles) :]:
+        spare.remove()
+    for n, (axes, title) in enumerate(zip(grid, titles, strict=False)):
+        axes.set_title(label(title))
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        named = rows if n % columns == 0 else ()
+        axes.set_yticks(range(len(named)), [label(row) for row in named])
+        axes.grid(axis="x")
+        axes.locator_params(axis="x", nbins=5 if columns == 1 else 4)
+        axes.tick_params(labelbottom=True)
+    figure.supxlabel(x_label, fontsize=9, color=GREY)
+    return figure, list(grid[: len(titles)])
+
+
+def scatter(x_label: str, y_label: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(4.9, 3.4), layout="constrained")
+    axes = figure.subplots()
+    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.grid()
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.locator_params(axis="x", nbins=5)
+    return figure, axes
+
+
+def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
+    if not entries:
+        return
+    names = [label(name) for name in entries]
+    fitting = int(figure.get_figwidth() * 12 // (max(map(len, names)) + 4))
+    columns = max(1, min(len(names), fitting))
+    figure.legend(list(entries.values()), names, loc="outside upper left", ncols=columns)
+    figure.set_figheight(figure.get_figheight() + 0.2 * (math.ceil(len(names) / columns) - 1))
+
+
+def stack(axes: Axes, row: int, parts: Sequence[float], links: Sequence[Mapping[str, str]]) -> None:
+    """Positive parts pile up to the right of zero, and negative ones to the left."""
+    ends = {True: 0.0, False: 0.0}
+    for n, (part, link) in enumerate(zip(parts, links, strict=True)):
+        if part:
+            axes.barh(row, part, 0.68, ends[part > 0], url=explorer_link(link), **fill_style(n))
+            ends[part > 0] += part
+
+
+def dot(
+    axes: Axes, row: float, value: float, interval: Sequence[float] | None, series: int, **style: Any
+) -> Line2D:
+    if interval:
+        axes.plot(interval, (row, row), color=marker_style(series)["color"], linewidth=1.2)
+    return axes.plot(value, row, markersize=5, linestyle="", **marker_style(series), **style)[0]

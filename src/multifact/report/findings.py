@@ -1,0 +1,230 @@
+"""What the numbers show, and what they cannot, in plain sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from multifact.analysis.caveats import STANDING_CAVEAT, counted, listed
+from multifact.analysis.comparisons import FEWEST_TOPICS, Comparison, Conclusion
+from multifact.analysis.grouping import UNKNOWN, group_by, topic_means
+from multifact.analysis.measures import is_refusal, mean_score, on_subject_score
+from multifact.report.contents import Contents
+from multifact.report.formats import decimal, explorer_link, file_stem, language_name, value_name
+
+_FEW_TOPICS = 20
+_MOST_SENTENCES = 6
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    sentences: Sequence[str]
+    link: str
+    """Where on the page its numbers are."""
+
+
+def findings(contents: Contents) -> list[Finding]:
+    if not contents.scored:
+        return [
+            Finding("Scores", ["No answer could be scored, so there are no findings."], explorer_link({}))
+        ]
+    found = [
+        Finding("Scores", _shortened(_scores(contents)), "#table-scores"),
+        Finding("Corrected", _shortened(_corrected(contents)), "#table-corrected-scores"),
+        Finding("Models", _shortened(_models(contents.model_comparisons)), "#table-compare-model"),
+        Finding(
+            "Languages", _shortened(_languages(contents.language_comparisons)), "#table-compare-language"
+        ),
+        Finding("Largest gap", _largest_gap(contents), "#table-language-gaps"),
+        Finding("Screening", list(_screening(contents)), "#table-answers"),
+        *(
+            Finding(f"By {field}", _shortened(_fields(made)), f"#table-compare-{file_stem(field)}")
+            for field, made in contents.field_comparisons.items()
+            if field != "region" or any(one.p is not None for one in made)
+        ),
+    ]
+    return [finding for finding in found if finding.sentences]
+
+
+def caveats(contents: Contents) -> list[str]:
+    found = list(contents.warnings)
+    n_topics = len(topic_means(contents.scored))
+    if 0 < n_topics < _FEW_TOPICS:
+        found.append(
+            f"The scores rest on {counted(n_topics, 'topic')}. So few can miss the rare answer that is far "
+            "off, and they speak only for topics like themselves."
+        )
+    if "continent" in contents.fields:
+        located = group_by(contents.results, "continent")
+        if unscored := [c for (c,), own in located.items() if c != UNKNOWN and not topic_means(own)]:
+            found.append(f"No topic from {listed(unscored)} was scored.")
+    return [*found, STANDING_CAVEAT]
+
+
+def _shortened(sentences: Iterable[str]) -> list[str]:
+    every = list(sentences)
+    if len(every) <= _MOST_SENTENCES + 1:
+        return every
+    return [*every[:_MOST_SENTENCES], "The table has the rest."]
+
+
+def _with_interval(value: float | None, interval: Sequence[float] | None) -> str:
+    bounds = f" (95% interval {decimal(interval[0], 2)} to {decimal(interval[1], 2)})" if interval else ""
+    return decimal(value, 2) + bounds
+
+
+def _scores(contents: Contents) -> Iterator[str]:
+    for model in contents.models:
+        groups = [g for g in contents.groups.values() if g["model"] == model and g["score"] is not None]
+        groups.sort(key=lambda group: group["score"])
+        if len(groups) == 1:
+            (only,) = groups
+            yield (
+                f"{model} scores {_with_interval(only['score'], only['interval'])} in "
+                f"{language_name(only['language'])}, with {only['mean_supported']:.1f} supported and "
+                f"{only['mean_unsupported']:.1f} unsupported facts in an average answer."
+            )
+        elif groups:
+            low, high = (
+                f"{decimal(g['score'], 2)} in {language_name(g['language'])}" for g in (groups[0], groups[-1])
+            )
+            yield f"{model} scores from {low} to {high}."
+
+
+def _corrected(contents: Contents) -> Iterator[str]:
+    for (model, language), found in contents.corrected.items():
+        yield (
+            f"Corrected by {counted(found.n_labels, 'label')}, {model} scores "
+            f"{_with_interval(found.corrected, found.interval)} in {language_name(language)}, where the tool "
+            f"alone gives {decimal(found.score, 2)}."
+        )
+
+
+def _concluding(made: Iterable[Comparison], conclusion: Conclusion) -> list[Comparison]:
+    """The largest difference first."""
+    return sorted((one for one in made if one.conclusion == conclusion), key=_size, reverse=True)
+
+
+def _size(comparison: Comparison) -> float:
+    return abs(comparison.difference or 0)
+
+
+def _by(comparison: Comparison) -> str:
+    return f"by {decimal(_size(comparison), 2 if _size(comparison) >= 0.01 else 3)}"
+
+
+def _higher_and_lower(comparison: Comparison) -> tuple[str, str]:
+    first, second = (value_name(comparison.field, side) for side in (comparison.first, comparison.second))
+    return (first, second) if (comparison.difference or 0) > 0 else (second, first)
+
+
+def _models(made: Sequence[Comparison]) -> Iterator[str]:
+    wins = defaultdict(list)
+    for one in _concluding(made, "differs"):
+        wins[_higher_and_lower(one)].append(f"{language_name(one.within['language'])} ({_by(one)})")
+    for (higher, lower), languages in wins.items():
+        yield f"{higher} scores higher than {lower} in {listed(languages)}."
+    yield from _undetected(made, "models")
+
+
+def _languages(made: Sequence[Comparison]) -> Iterator[str]:
+    yield from _language_gaps(_concluding(made, "differs"))
+    if unmeasured := _concluding(made, "the tool's error is unmeasured"):
+        largest = unmeasured[0]
+        higher, lower = _higher_and_lower(largest)
+        yield (
+            f"In {len(unmeasured):,} of {counted(len(made), 'comparison')} the scores differ by more than "
+            f"chance (most for {largest.within['model']}, {lower} below {higher} {_by(largest)}), but the "
+            "tool's own error there is unmeasured, so the gap may be the tool's."
+        )
+    if within := _concluding(made, "within the tool's error"):
+        yield (
+            f"In {len(within):,} of {counted(len(made), 'comparison')} the difference is within the tool's "
+            "error, and says nothing about the model."
+        )
+    yield from _undetected(made, "languages")
+
+
+def _language_gaps(differing: Sequence[Comparison]) -> Iterator[str]:
+    gaps = defaultdict(list)
+    for one in differing:
+        direction = "higher" if (one.difference or 0) > 0 else "lower"
+        gaps[one.within["model"], direction, one.second].append(f"{language_name(one.first)} ({_by(one)})")
+    for (model, direction, second), languages in gaps.items():
+        yield (
+            f"{model} scores {direction} in {listed(languages)} than in {language_name(second)}, beyond "
+            "chance and the tool's own error."
+        )
+
+
+def _fields(made: Sequence[Comparison]) -> Iterator[str]:
+    for one in _concluding(made, "differs"):
+        higher, lower = _higher_and_lower(one)
+        yield f"{one.within['model']} scores higher for {higher} than for {lower}, {_by(one)}."
+    yield from _undetected(made, "groups")
+
+
+def _undetected(made: Sequence[Comparison], things: str) -> Iterator[str]:
+    tested = [one for one in made if one.detectable is not None]
+    if undetected := _concluding(made, "no difference detected"):
+        where = (
+            f"in {len(undetected):,} of {len(made):,} comparisons"
+            if len(undetected) < len(made)
+            else f"between {things}"
+        )
+        smallest = median(one.detectable or 0 for one in undetected)
+        reach = (
+            "only very large differences"
+            if smallest >= 1
+            else f"differences from about {decimal(smallest, 2 if smallest >= 0.01 else 3)}"
+        )
+        # With no spread at all, as between copies of one run, there is no power to speak of.
+        power = f" These topics could reliably show {reach}." if smallest else ""
+        yield f"No difference was detected {where}.{power}"
+    if untested := len(made) - len(tested):
+        which = f"{untested:,} of {len(made):,} comparisons" if tested else f"a comparison of {things}"
+        yield f"There are too few topics for {which}: a test needs {FEWEST_TOPICS} on each side."
+
+
+def _largest_gap(contents: Contents) -> list[str]:
+    differing = _concluding(contents.language_comparisons, "differs")
+    for one in differing[:1]:
+        if gap := contents.gaps.get((one.within["model"], one.first, one.second)):
+            sign, direction = (1, "higher") if gap.total > 0 else (-1, "lower")
+            first, second = language_name(one.first), language_name(one.second)
+            total, refusals, person, facts = (
+                decimal(sign * part, 2)
+                for part in (gap.total, gap.refusals, gap.wrong_person, gap.wrong_facts)
+            )
+            return [
+                f"Counting a refusal as 0, {one.within['model']} is {total} {direction} in {first} than in "
+                f"{second}: {refusals} from refusals, {person} from answers about the wrong person, "
+                f"and {facts} from unsupported facts about the right one."
+            ]
+    return []
+
+
+def _screening(contents: Contents) -> Iterator[str]:
+    results = contents.results
+    if refusals := [result for result in results if is_refusal(result)]:
+        effect = "left out of the scores" if all(r.score is None for r in refusals) else "scored all the same"
+        (model, language), most = max(
+            group_by(refusals, "model", "language").items(), key=lambda g: len(g[1])
+        )
+        where = (
+            f", {len(most):,} of them by {model} in {language_name(language)}"
+            if len(contents.groups) > 1
+            else ""
+        )
+        yield f"The models declined in {counted(len(refusals), 'answer')}{where}. A refusal is {effect}."
+    if n_off := sum("off_subject" in result.flags for result in contents.scored):
+        without = mean_score(results, on_subject_score).mean
+        whole = decimal(mean_score(results).mean, 2)
+        effect = f" The mean of all answers is {whole} with them and {decimal(without, 2)} without."
+        yield (
+            f"The scores include {counted(n_off, 'answer')} that may be about someone else (the name in the "
+            f"prompt can be at fault).{'' if without is None else effect}"
+        )
+    if n_wrong := sum("wrong_language" in result.flags for result in results):
+        yield f"The stated language was not kept to in {counted(n_wrong, 'answer')}."
