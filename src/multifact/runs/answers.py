@@ -1,8 +1,10 @@
 """Answers from users' files, tables and records."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from multifact.runs.released import is_released, read_released, without_companio
 from multifact.tables import Row, is_table_file, read_rows, table_name
 from multifact.tables.columns import MissingColumn
 from multifact.text.languages import normalise_language
+
+_log = logging.getLogger(__name__)
 
 COLUMNS = {
     "topic": ("entity", "title", "subject"),
@@ -29,6 +33,9 @@ COLUMNS = {
     "annotations": (),
 }
 UNNAMED_MODEL = "model"
+# What R and pandas write in an empty cell. As a topic, name or output, each of these is meant as it stands.
+_ABSENT = ("NA", "N/A", "#N/A", "<NA>", "NaN", "None", "null", "NULL")
+_MAY_BE_MARKED_ABSENT = ("language", "translation", "facts", "truncated")
 
 FilePath = str | os.PathLike[str]
 RowReader = Callable[[Any, Mapping[str, str] | None], Iterable[Row]]
@@ -59,6 +66,7 @@ def read_answer_tables(
     def answers(table: Any, label: str) -> Iterator[tuple[Answer, Row]]:
         is_file, row = isinstance(table, Path), None
         model = table_name(table) if is_file else UNNAMED_MODEL
+        first_place: dict[bool, str] = {}
         try:
             for row in (
                 read_released(table, names) if is_file and is_released(table) else read(table, columns)
@@ -72,11 +80,16 @@ def read_answer_tables(
                         "make the ids distinct, or give the column another name"
                     )
                 places[key] = row.where
+                first_place.setdefault(row.name("model") is not None, row.where)
                 yield answer, row
         except MissingColumn as error:
             raise InputError(f"{error}. Name yours with --columns, as in --columns output=reply") from None
         if row is None:
             raise InputError(f"{table}: holds no answers" if is_file else "no answers were given")
+        if len(first_place) > 1:  # As where a sheet's cells are merged.
+            _log.warning(
+                "%s: no model, though other rows name one; it counts as %r", first_place[False], model
+            )
 
     return map(answers, tables, _labels(tables))
 
@@ -136,6 +149,8 @@ def _labels(tables: list[Any]) -> list[str]:
 
 def _answer(row: Row, default_id: str, default_model: str) -> Answer:
     _check_lengths(row)
+    absent = {column: None for column in _MAY_BE_MARKED_ABSENT if row.values.get(column) in _ABSENT}
+    row = replace(row, values=row.values | absent)
     if not (topic := row.name("topic")):
         raise row.error("'topic' is empty; it is the title of the article to check the answer against")
     facts, translation = row.texts("facts"), row.text("translation")
@@ -179,6 +194,8 @@ def _language(row: Row) -> str | None:
 def _metadata(row: Row) -> dict[str, Any]:
     """Other fields. FActScore's annotations, many times the size of an answer, are left to `validate`."""
     metadata = {column: value for column, value in row.values.items() if column not in COLUMNS}
+    if (annotations := row.values.get("annotations")) and "atomic-facts" not in str(annotations):
+        metadata["annotations"] = annotations
     given = row.values.get("metadata")
     if isinstance(given, dict):
         return given | metadata

@@ -17,6 +17,8 @@ from multifact.limits import MAX_ANSWER_CHARACTERS, MAX_NESTING
 SURROGATE = re.compile("[\ud800-\udfff]")
 # Bounded, because normalising a run of combining marks takes quadratic time.
 _WORD = re.compile(r"\S{1,200}")
+# Left by copying from a page or a terminal. Joiners are not among them: Persian and Indic words need those.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _QUOTED_LIST = re.compile(r"""\[\s*(["'{]|\]$)""")
 _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "1", "wahr", "vrai", "verdadero"), True),
@@ -47,7 +49,7 @@ class Row:
 
     def name(self, column: str) -> str | None:
         """The cell as one trimmed line, or None if it is blank."""
-        return " ".join((self.text(column) or "").split()) or None
+        return " ".join(_INVISIBLE.sub("", self.text(column) or "").split()) or None
 
     def truth(self, column: str) -> bool:
         written = self.name(column) or "false"
@@ -60,7 +62,9 @@ class Row:
         value = self.values.get(column)
         if value is None or isinstance(value, list):
             return value
-        text = (self.text(column) or "").strip()
+        if not isinstance(value, str):
+            raise self.error(f"'{column}' must be a list, but it is {reprlib.repr(value)}")
+        text = compose_accents(value).strip()
         if not _QUOTED_LIST.match(text):
             return [line.strip() for line in text.splitlines() if line.strip()] or None
         if len(text) > MAX_ANSWER_CHARACTERS:

@@ -8,6 +8,10 @@ from functools import lru_cache
 from multifact.errors import InputError
 
 
+class MissingColumn(InputError):
+    """Raised apart, so that a reader with an option for mapping columns can point to it."""
+
+
 @lru_cache(maxsize=256)
 def _fold(heading: str) -> str:
     return re.sub(r"[\s_\-\ufeff]+", "", heading).casefold()
@@ -64,9 +68,7 @@ class Columns:
         for column, places in found.items():
             if len(places) > 1:
                 rivals = " and ".join(repr(headings[place]) for place in places[:2])
-                raise InputError(
-                    f"{where}: {rivals} could each be the {column}: name only one of them '{column}'"
-                )
+                raise InputError(f"{where}: {rivals} could each be the '{column}' column; rename one")
             if canonical.setdefault(places[0], column) != column:
                 raise InputError(f"{where}: {headings[places[0]]!r} is mapped to two columns")
         names, used = [], set(self._aliases)
@@ -78,13 +80,9 @@ class Columns:
             names.append(name)
         return names
 
-    def missing(self, headings: Sequence[str], where: str) -> "MissingColumn":
+    def missing(self, headings: Sequence[str], where: str) -> MissingColumn:
         found = self._candidates(headings)
         lacking = [column for column in self.required if column not in found] or list(self._aliases)
         wanted = " or ".join(repr(self._chosen.get(column, column)) for column in lacking)
         present = ", ".join(reprlib.repr(heading) for heading in headings[:12] if heading) or "nothing"
         return MissingColumn(f"{where}: no {wanted} column; found {present}")
-
-
-class MissingColumn(InputError):
-    """Raised apart so that a reader with an option for mapping columns can point to it."""

@@ -15,7 +15,7 @@ from multifact.limits import MAX_SWELLING, SWELLING_ALLOWANCE
 from multifact.tables.cells import SURROGATE
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
-_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
@@ -58,7 +58,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """The file's content, unpacked. A fault in reading it becomes an InputError."""
     try:
         with path.open("rb") as file:
-            for magic, decompressor in _DECOMPRESSORS.items():
+            for magic, decompressor in DECOMPRESSORS.items():
                 if file.peek().startswith(magic):
                     # Reading ahead past the allowance refuses a swelling file before any row is built.
                     with decompressor(file) as stream:

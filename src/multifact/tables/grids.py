@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from multifact.errors import InputError
-from multifact.limits import MAX_RECORD_CHARACTERS
+from multifact.limits import MAX_COLUMNS, MAX_RECORD_CHARACTERS, MAX_RECORD_VALUES
 from multifact.tables.cells import Row, plain
 from multifact.tables.columns import Columns
 from multifact.tables.files import check_decoded, check_swelling
 from multifact.tables.writing import FORMULA_START
 
 HEADER_SEARCH_ROWS = 50
-MAX_COLUMNS = 16_384
 _GUARDED_FORMULA = re.compile(f"^'(?={FORMULA_START.pattern})")
 
 Cells = tuple[int, Sequence[Any]]
@@ -69,6 +68,8 @@ def _lines(file: TextIO, path: Path) -> Iterator[str]:
             raise InputError(
                 f"{path}:{number}: past the limit of {MAX_RECORD_CHARACTERS:,} characters a line"
             )
+        if len(line) > MAX_RECORD_VALUES and max(map(line.count, ",;\t|")) > MAX_RECORD_VALUES:
+            raise InputError(f"{path}:{number}: past the limit of {MAX_COLUMNS:,} cells a row")
         yield line
 
 

@@ -57,7 +57,8 @@ class _Scanner:
                 at_end = error.msg.startswith("Unterminated") or error.pos >= len(self._text) - _LONGEST_TOKEN
                 if not (at_end and self._read_more()):
                     cause = error.msg.removesuffix(" at").removesuffix(" starting")
-                    place = "" if line == self.line else f" on line {line}"
+                    found = self._text[error.pos : error.pos + 20].partition("\n")[0]
+                    place = f" at {found!r}" * bool(found) + f" on line {line}" * (line != self.line)
                     raise self.error(f"not valid JSON, or cut short ({cause}{place})") from None
             except RecursionError:
                 raise self.error(f"nested more than {MAX_NESTING} levels deep, which is the limit") from None
@@ -82,7 +83,7 @@ def read_json_values(file: TextIO, path: Path) -> Iterator[tuple[Any, str, int]]
             continue
         line, count = scanner.line, count + 1
         where = f"{path}:{line}" + (f" (record {count})" if line == previous_line else "")
-        yield scanner.value(), where, count if in_array else max(line, count)
+        yield scanner.value(), where, count if in_array else line
         previous_line = line
     if in_array:
         raise scanner.error("the file is cut short: its list has no closing ]")

@@ -123,14 +123,17 @@ def _in_memory(table: Any) -> Iterator[Located]:
 
 
 def _record_rows(records: Iterable[Located], columns: Columns) -> Iterator[Row]:
-    for outer, where, number in records:
+    number = 0
+    for outer, where, own_number in records:
         outer = plain(outer, where)
         inner = _inner_records(outer, where, columns)
         if inner is None:
+            number = max(own_number, number + 1)
             yield _row(outer, where, number, columns)
         else:
             for position, record in enumerate(inner, 1):
-                yield _row(record, f"{where} (item {position})", position, columns)
+                number += 1
+                yield _row(record, f"{where} (item {position})", number, columns)
 
 
 def _row(record: Any, where: str, number: int, columns: Columns) -> Row:

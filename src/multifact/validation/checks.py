@@ -21,6 +21,9 @@ from multifact.validation.translating import translate_answers
 
 _BASELINE = "overlap"
 
+_Variants = dict[str, dict[str, Any]]
+"""Each method's name, with the options that it changes."""
+
 
 class Checks:
     def __init__(self, items: Sequence[Labelled], scorer: Scorer, options: ValidationOptions) -> None:
@@ -29,8 +32,8 @@ class Checks:
         estimator = with_preset(options).estimator
         self._own = estimator if isinstance(estimator, str) else type(estimator).__name__
         others = dict.fromkeys((*options.compare_estimators, _BASELINE))
-        self._estimators = {name: {"estimator": name} for name in others if name != self._own}
-        self._translators = {
+        self._estimators: _Variants = {name: {"estimator": name} for name in others if name != self._own}
+        self._translators: _Variants = {
             f"via {name}": {"translate": True, "translator": name} for name in options.compare_translators
         }
         for changes in (*self._estimators.values(), *self._translators.values()):
@@ -131,8 +134,8 @@ class Checks:
         notes = []
         if n_fitted:
             notes.append(
-                f"The local preset's values were fitted on {n_fitted} of these {n_topics} labelled topics, so "
-                "its figures here are optimistic."
+                f"The local preset's values were fitted on {n_fitted} of these {n_topics} labelled topics, "
+                "so its figures here are optimistic."
             )
         for method, checked in self._given.items():
             judged = sum(fact.verdict != "error" for one in checked for fact in one.result.facts)
@@ -145,7 +148,7 @@ class Checks:
             )
             if statuses:
                 counts = ", ".join(f"{n} {status}" for status, n in statuses.items())
-                notes.append(f"End to end, {method}: labelled answers left out, with no score: {counts}.")
+                notes.append(f"End to end, {method}: labelled answers left out: {counts}.")
         n_unlabelled = sum(not one.item.facts for one in self._whole.get(self._own, []))
         if n_unlabelled and n_topics:
             notes.append(

@@ -49,4 +49,6 @@ def _figure(values: Array, n_topics: int) -> Figure:
     # Plain percentiles are too narrow for few topics; these are widened as Student's interval is.
     tail = NormalDist().cdf(-math.sqrt(n_topics / (n_topics - 1)) * t_quantile(1 - ALPHA / 2, n_topics - 1))
     low, high = np.quantile(resampled, [tail, 1 - tail])
+    if math.isclose(low, high, abs_tol=1e-9):
+        return Figure(value)  # Topics that all agree say nothing of the spread, and are no certainty.
     return Figure(value, (min(float(low), value), max(float(high), value)))
