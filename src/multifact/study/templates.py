@@ -23,6 +23,7 @@ class Sourced(NamedTuple):
 
     text: str
     origin: str
+    translated_from: str | None = None
 
 
 def read_templates(given: Sequence[str]) -> dict[str, Sourced]:

@@ -1,0 +1,59 @@
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PositiveInt, StringConstraints
+
+from multifact.options.base import OptionGroup
+from multifact.options.chat import ServerOptions, ServerUrl
+
+
+def _as_list(given: Any) -> Any:
+    return [str(given)] if isinstance(given, str | Path) else given
+
+
+OneOrMore = Annotated[list[str], BeforeValidator(_as_list), Field(min_length=1)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+# The pattern turns away a key that was written in place of its variable's name.
+Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class SamplingOptions(OptionGroup):
+    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    """By default the server's own, as in the paper."""
+    max_tokens: PositiveInt | None = None
+    """A cap on an answer's length. An answer that reaches it is flagged as truncated."""
+    system_prompt: str | None = None
+    """Sent before every prompt, in every language. By default there is none."""
+
+
+class Subject(SamplingOptions):
+    """A model under study. What it leaves out is taken from the options that all models share."""
+
+    name: Name
+    """What answers and reports call it."""
+    model: Name | None = None
+    """The server's name for it, or hf:NAME to run it in this process. By default `name`."""
+    url: ServerUrl | None = None
+    key_variable: Variable | None = None
+    concurrency: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+
+class GenerationOptions(ServerOptions, SamplingOptions):
+    template: OneOrMore = ["biography"]  # noqa: RUF012 (pydantic copies defaults)
+    """biography, neutral, an English text with {name}, LANGUAGE=TEXT, or a table of them. May be repeated."""
+    samples: Annotated[int, Field(ge=1, le=1000)] = 1
+    """Answers to each prompt."""
+    names: Path | None = None
+    """A table of local names, or the corrected sheet."""
+    local_names: Literal["auto", "links", "model", "none"] = "auto"
+    """Where other names come from: auto tries language links, then a chat model. The rest keep their title."""
+    namer_model: str | None = None
+    """The chat model that supplies missing names and templates. By default --llm-model, else the first model."""
+    namer_url: ServerUrl | None = None
+    """That model's own server."""
+    namer_key_variable: Variable | None = None
+    """The environment variable that holds its key."""
+    contact: str | None = None
+    """Your email address or web page, which Wikimedia asks of every client. Or set MULTIFACT_CONTACT."""
+    overwrite: bool = False
+    """Replace answers in the output folder that were asked for differently."""

@@ -1,0 +1,108 @@
+"""A study from its file to its report. Its folder is a run, with the answers, tables and figures inside."""
+
+import logging
+import os
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from multifact.api import estimate, score_to_folder
+from multifact.errors import InputError
+from multifact.presets import build_pipeline
+from multifact.records import Answer, Status
+from multifact.report.contents import Contents
+from multifact.reporting import report_to_folder
+from multifact.runs.answers import read_answers
+from multifact.runs.folder import Run, Summary, load
+from multifact.sources import open_references
+from multifact.study.existing import narrow
+from multifact.study.generation import Generation
+from multifact.study.studyfile import read_study
+
+_log = logging.getLogger(__name__)
+
+_ANSWERS = "answers"
+
+
+def run_study(
+    file: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, *, overwrite: bool = False
+) -> Run:
+    """Run the study that a TOML file describes, as `multifact study` does. Finished work is not done again."""
+    runner = StudyRunner(Path(file), Path(out) if out else None, overwrite=overwrite)
+    runner.run()
+    return load(runner.out)
+
+
+class StudyRunner:
+    def __init__(self, file: Path, out: Path | None, *, overwrite: bool) -> None:
+        self._study = study = read_study(file.expanduser())
+        self.out = (out or study.out or Path("runs", file.stem)).expanduser()
+        replacing = {"overwrite": True} if overwrite else {}
+        # Answers reach scoring as records, and the study writes the fuller report itself.
+        self._scoring = study.scoring.model_copy(
+            update={"columns": None, "names": None, "report": False, **replacing}
+        )
+        self._generation = None
+        if study.subjects and study.topics and study.languages:
+            options = study.generation.model_copy(update=replacing)
+            self._generation = Generation(
+                study.topics, study.subjects, study.languages, options, study.source, study.scoring
+            )
+
+    def run(self) -> tuple[Summary, Counter[Status], Contents | None]:
+        """The summary, the count of each status, and what the report says unless it is turned off."""
+        study, answers = self._study, self._existing_answers()
+        if self._generation:
+            self._check_scoring()
+            answers += self._generation.run(self.out / _ANSWERS)
+        summary, statuses = score_to_folder(answers, study.source, self.out, self._scoring)
+        contents = report_to_folder(self.out, self.out, study.report) if study.scoring.report else None
+        return summary, statuses, contents
+
+    def estimate(self) -> dict[str, Any]:
+        """Scoring can be estimated only for the answers that exist."""
+        answers: list[Any] = self._existing_answers()
+        estimates = {}
+        if self._generation:
+            estimates["generation"] = self._generation.estimate(self.out / _ANSWERS)
+            answers += self._generation.finished(self.out / _ANSWERS)
+        if answers:
+            estimates["scoring"] = estimate(answers, self._study.source, self._scoring)
+        else:
+            build_pipeline(self._scoring)
+        if self._generation:
+            _log.info("Scoring is estimated only for the %d answers that exist so far", len(answers))
+        return estimates
+
+    def write_sheet(self, path: Path) -> None:
+        if not self._generation:
+            raise InputError("--sheet writes the prompts for [[models]], and this study has none")
+        self._generation.write_sheet(path, self.out / _ANSWERS)
+
+    def _existing_answers(self) -> list[Answer]:
+        study = self._study
+        if not study.answer_files:
+            return []
+        answers = read_answers(study.answer_files, study.scoring.columns, study.scoring.names)
+        answers = narrow(answers, study.answer_models, study.languages, study.topics)
+        if both := {answer.model for answer in answers} & {subject.name for subject in study.subjects}:
+            raise InputError(f"{min(both)!r} names a model to ask and one in the answer files; rename it")
+        return answers
+
+    def _check_scoring(self) -> None:
+        """Find what would stop the scoring, or leave a topic unscored, before its answers are paid for."""
+        study = self._study
+        build_pipeline(self._scoring)
+        pairs = [
+            (topic.title, language) for topic in study.topics or () for language in study.languages or ()
+        ]
+        with closing(open_references(study.source, self._scoring)) as references:
+            references.prepare(pairs)
+            reasons = [
+                found.reason for pair in pairs if (found := references.look_up(*pair)).status != "found"
+            ]
+        if len(reasons) == len(pairs):
+            raise InputError(f"no topic has an article to be checked against: {reasons[0]}")
+        if reasons:
+            _log.warning("%d of %d prompts will go unscored: %s", len(reasons), len(pairs), reasons[0])
