@@ -39,6 +39,7 @@ _MAY_BE_MARKED_ABSENT = ("language", "translation", "facts", "truncated")
 
 FilePath = str | os.PathLike[str]
 RowReader = Callable[[Any, Mapping[str, str] | None], Iterable[Row]]
+_Places = dict[tuple[str, str, str], str]
 
 
 def read_answers(
@@ -61,37 +62,36 @@ def read_answer_tables(
 ) -> Iterator[Iterator[tuple[Answer, Row]]]:
     """Table by table, each answer with the row that it was made from."""
     tables = _tables(inputs, names)
-    places: dict[tuple[str, str, str], str] = {}
+    places: _Places = {}
+    for table, label in zip(tables, _labels(tables), strict=True):
+        released = isinstance(table, Path) and is_released(table)
+        yield _answers(
+            table, read_released(table, names) if released else read(table, columns), label, places
+        )
 
-    def answers(table: Any, label: str) -> Iterator[tuple[Answer, Row]]:
-        is_file, row = isinstance(table, Path), None
-        model = table_name(table) if is_file else UNNAMED_MODEL
-        first_place: dict[bool, str] = {}
-        try:
-            for row in (
-                read_released(table, names) if is_file and is_released(table) else read(table, columns)
-            ):
-                answer = _answer(row, f"{label}:{row.number}", model)
-                # One id for the same prompt in several models or languages is ordinary.
-                key = answer.id, answer.model, answer.language or label
-                if key in places:
-                    raise row.error(
-                        f"the id {answer.id!r} is used for this model and language at {places[key]}; "
-                        "make the ids distinct, or give the column another name"
-                    )
-                places[key] = row.where
-                first_place.setdefault(row.name("model") is not None, row.where)
-                yield answer, row
-        except MissingColumn as error:
-            raise InputError(f"{error}. Name yours with --columns, as in --columns output=reply") from None
-        if row is None:
-            raise InputError(f"{table}: holds no answers" if is_file else "no answers were given")
-        if len(first_place) > 1:  # As where a sheet's cells are merged.
-            _log.warning(
-                "%s: no model, though other rows name one; it counts as %r", first_place[False], model
-            )
 
-    return map(answers, tables, _labels(tables))
+def _answers(table: Any, rows: Iterable[Row], label: str, places: _Places) -> Iterator[tuple[Answer, Row]]:
+    model = table_name(table) if isinstance(table, Path) else UNNAMED_MODEL
+    first_with_model: dict[bool, str] = {}
+    try:
+        for row in rows:
+            answer = _answer(row, f"{label}:{row.number}", model)
+            # One id for the same prompt in several models or languages is ordinary.
+            key = answer.id, answer.model, answer.language or label
+            if key in places:
+                raise row.error(
+                    f"the id {answer.id!r} is used for this model and language at {places[key]}; "
+                    "make the ids distinct, or give the column another name"
+                )
+            places[key] = row.where
+            first_with_model.setdefault(row.name("model") is not None, row.where)
+            yield answer, row
+    except MissingColumn as error:
+        raise InputError(f"{error}. Name yours with --columns, as in --columns output=reply") from None
+    if not first_with_model:
+        raise InputError(f"{table}: holds no answers" if isinstance(table, Path) else "no answers were given")
+    if len(first_with_model) > 1:  # As where a sheet's cells are merged.
+        _log.warning("%s: no model, though other rows have one; taking %r", first_with_model[False], model)
 
 
 def _is_table(item: Any) -> bool:

@@ -23,8 +23,9 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _BLOCK = 1 << 20
 
 
-def check_swelling(path: Path, unpacked: int) -> None:
-    if unpacked > SWELLING_ALLOWANCE and unpacked > MAX_SWELLING * path.stat().st_size:
+def check_swelling(path: Path, unpacked: int, packed: int | None = None) -> None:
+    """`packed` is how much of the file gave these bytes, if not all of it."""
+    if unpacked > SWELLING_ALLOWANCE and unpacked > MAX_SWELLING * (packed or path.stat().st_size):
         raise InputError(
             f"{path}: unpacks to more than {MAX_SWELLING} times its size, which is the limit; "
             "if it is genuine, save it as uncompressed JSON Lines"
@@ -38,8 +39,8 @@ def check_decoded(text: str, path: Path, first_line: int) -> None:
 
 
 class _Unpacked(io.RawIOBase):
-    def __init__(self, stream: io.BufferedIOBase, path: Path) -> None:
-        self._stream, self._path, self._total = stream, path, 0
+    def __init__(self, stream: io.BufferedIOBase, file: io.BufferedReader, path: Path) -> None:
+        self._stream, self._file, self._path, self._total = stream, file, path, 0
 
     def readable(self) -> bool:
         return True
@@ -49,7 +50,7 @@ class _Unpacked(io.RawIOBase):
         while count := self._stream.readinto(view[filled : filled + _BLOCK]):
             filled += count
         self._total += filled
-        check_swelling(self._path, self._total)
+        check_swelling(self._path, self._total, self._file.tell() if self._file.seekable() else None)
         return filled
 
 
@@ -62,7 +63,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
                 if file.peek().startswith(magic):
                     # Reading ahead past the allowance refuses a swelling file before any row is built.
                     with decompressor(file) as stream:
-                        yield io.BufferedReader(_Unpacked(stream, path), SWELLING_ALLOWANCE + 1)
+                        yield io.BufferedReader(_Unpacked(stream, file, path), SWELLING_ALLOWANCE + 1)
                     return
             yield file
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:

@@ -45,5 +45,5 @@ def validate(
     content = {"format_version": FORMAT_VERSION, "signature": run.summary.signature, **checks.findings()}
     agreement = json.loads(json.dumps(content, allow_nan=False), object_hook=Summary)
     if folder:
-        write_validation(folder, agreement, checks.details() | {"lengths": agreement.length_points})
+        write_validation(folder, agreement, checks)
     return Validation(run.results, run.summary, run.path, agreement=agreement)

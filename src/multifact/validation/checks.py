@@ -44,7 +44,7 @@ class Checks:
         self._given: dict[str, list[Checked]] = {}
         self._whole: dict[str, list[Checked]] = {}
         self._twins: list[tuple[Result, Result]] = []
-        self._references: dict[str, list[Checked]] = {}
+        self.references = compare_references({})
 
     def run(self, out: Path | None) -> Run:
         """Returns the run that is written: the end-to-end one, or else that of the given facts."""
@@ -90,10 +90,14 @@ class Checks:
         for method, changes in self._estimators.items():
             answers = list(map(_already_split, checked)) if method == _BASELINE else []
             self._whole[method] = self._score(f"end to end, {method}", items, answers, **changes)
+        # English needs no translator, and keeping it pools every method over the same answers.
+        english = [one for one in checked if is_english(one.result.language)]
         foreign = [item for item in items if not is_english(item.answer.language)]
         untranslated = [item.answer.model_copy(update={"translation": None}) for item in foreign]
         for method, changes in self._translators.items():
-            self._whole[method] = self._score(f"end to end, {method}", foreign, untranslated, **changes)
+            self._whole[method] = english + self._score(
+                f"end to end, {method}", foreign, untranslated, **changes
+            )
 
     def _compare_with_translations(self, items: list[Labelled]) -> None:
         texts = self._score("texts that have a translation", items, translate=False)
@@ -105,9 +109,11 @@ class Checks:
     def _compare_references(self, items: list[Labelled]) -> None:
         if choices := self._choices:
             labelled = [item for item in items if item.facts]
-            for choice in dict.fromkeys(choices if labelled else (ENGLISH, *choices)):
-                purpose = f"references in {choice}"
-                self._references[choice] = self._score(purpose, labelled or items, reference_languages=choice)
+            runs = {
+                choice: self._score(f"references in {choice}", labelled or items, reference_languages=choice)
+                for choice in dict.fromkeys(choices if labelled else (ENGLISH, *choices))
+            }
+            self.references = compare_references(runs)
 
     def findings(self) -> dict[str, Any]:
         seed = self._options.seed
@@ -126,7 +132,7 @@ class Checks:
             "end_to_end": rows.end_to_end_rows(self._whole, seed),
             "language_gaps": rows.language_gap_rows(originals, "English original", seed)
             + rows.language_gap_rows(self._twins, "translation", seed),
-            **compare_references(self._references),
+            **self.references.sections(),
             "notes": self._notes(n_fitted, len(topics)),
         }
 
@@ -161,6 +167,7 @@ class Checks:
             "facts": details.fact_rows(self._given.get(self._own, [])),
             "answers": details.answer_rows(self._whole),
             "translations": details.translation_rows(self._twins),
+            "lengths": self.references.sections()["length_points"],
         }
 
 

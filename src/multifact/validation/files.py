@@ -9,18 +9,21 @@ from typing import Any
 
 from multifact.errors import InputError, StorageError
 from multifact.tables import write_sheet
-from multifact.validation.rows import Row
+from multifact.validation.checks import Checks
 from multifact.validation.tables import LAYOUTS, agreement_tables
 
 FORMAT_VERSION = 1
 
 AGREEMENT, TABLES_FOLDER = "validation.json", "validation"
 _DETAILS = ("facts", "answers", "translations", "lengths")
+_CHARTS = ("reference-errors", "error-by-length")
 
 
 def _own_files(folder: Path) -> list[Path]:
     tables = [f"{layout.name}.{ending}" for layout in LAYOUTS for ending in ("csv", "md", "tex")]
-    return [folder / TABLES_FOLDER / name for name in (*tables, *(f"{name}.csv" for name in _DETAILS))]
+    charts = [f"{name}.{ending}" for name in _CHARTS for ending in ("svg", "pdf")]
+    details = [f"{name}.csv" for name in _DETAILS]
+    return [folder / TABLES_FOLDER / name for name in (*tables, *charts, *details)]
 
 
 def refuse_foreign_files(folder: Path) -> None:
@@ -38,7 +41,7 @@ def refuse_foreign_files(folder: Path) -> None:
         )
 
 
-def write_validation(folder: Path, agreement: Mapping[str, Any], details: Mapping[str, list[Row]]) -> None:
+def write_validation(folder: Path, agreement: Mapping[str, Any], checks: Checks) -> None:
     """validation.json comes before the tables, as it marks them as a validation's to replace."""
     partial = folder / f".{AGREEMENT}.partial"
     try:
@@ -49,11 +52,12 @@ def write_validation(folder: Path, agreement: Mapping[str, Any], details: Mappin
         (folder / TABLES_FOLDER).mkdir(exist_ok=True)
         for table in agreement_tables(agreement):
             table.save(folder / TABLES_FOLDER)
+        checks.references.save_charts(folder / TABLES_FOLDER)
     except OSError as error:
         raise StorageError(
             f"could not write the validation to {folder}: {error.strerror or error}. Finished work is in the "
             "cache: free some space or choose another --out, and run the command again."
         ) from error
-    for name in _DETAILS:
-        if details[name]:
-            write_sheet(folder / TABLES_FOLDER / f"{name}.csv", details[name])
+    for name, rows in checks.details().items():
+        if rows:
+            write_sheet(folder / TABLES_FOLDER / f"{name}.csv", rows)

@@ -1,7 +1,8 @@
 """Choices of reference against human labels or, without them, the English article (the paper's §4)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from multifact.analysis.agreement import Figure
 from multifact.analysis.references import ChoiceError, LengthFit, compare_choices, fit_length
@@ -11,29 +12,41 @@ ENGLISH = "en"
 _WORDS_PER_STEP = 1000
 
 
-def compare_references(runs: Mapping[str, Sequence[Checked]]) -> dict[str, list[Row]]:
-    """The sections of validation.json. Every run holds the same answers, all labelled or none."""
+@dataclass(frozen=True)
+class ReferenceComparison:
+    against: str
+    choices: Mapping[str, ChoiceError]
+
+    def sections(self) -> dict[str, list[Row]]:
+        """Its part of validation.json."""
+        fits = {name: choice.fit for name, choice in self.choices.items()}
+        points = [(name, point) for name, choice in self.choices.items() for point in choice.points]
+        if len(self.choices) > 1:
+            fits["together"] = fit_length([point for _, point in points])
+        return {
+            "references": [_choice_row(name, self.against, choice) for name, choice in self.choices.items()],
+            "error_by_length": [_fit_row(name, fit) for name, fit in fits.items() if fit],
+            "length_points": [{"references": name, **point._asdict()} for name, point in points],
+        }
+
+    def save_charts(self, folder: Path) -> None:
+        if self.choices:
+            from multifact.report.reference_charts import error_charts
+
+            for chart in error_charts(self.choices, f"the score by {self.against}"):
+                chart.save(folder)
+
+
+def compare_references(runs: Mapping[str, Sequence[Checked]]) -> ReferenceComparison:
+    """Every run holds the same answers, all labelled or none."""
     results = {choice: [one.result for one in checked] for choice, checked in runs.items()}
     items = [one.item for one in next(iter(runs.values()), [])]
     if all(item.facts for item in items):
-        against, truth = "human labels", list[float | None](item.score for item in items)
-        english = results.get(ENGLISH)
-    else:
-        english = results.pop(ENGLISH)
-        against, truth = "the English article", [result.score for result in english]
-    choices = compare_choices(results, truth, english)
-    fits = {choice: compared.fit for choice, compared in choices.items()}
-    if len(choices) > 1:
-        fits["together"] = fit_length([point for compared in choices.values() for point in compared.points])
-    return {
-        "references": [_choice_row(choice, against, compared) for choice, compared in choices.items()],
-        "error_by_length": [_fit_row(choice, fit) for choice, fit in fits.items() if fit],
-        "length_points": [
-            {"references": choice, **point._asdict()}
-            for choice, compared in choices.items()
-            for point in compared.points
-        ],
-    }
+        human = [item.score for item in items]
+        return ReferenceComparison("human labels", compare_choices(results, human, results.get(ENGLISH)))
+    english = results.pop(ENGLISH)
+    choices = compare_choices(results, [result.score for result in english], english)
+    return ReferenceComparison("the English article", choices)
 
 
 def _choice_row(choice: str, against: str, compared: ChoiceError) -> Row:

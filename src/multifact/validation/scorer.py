@@ -8,11 +8,14 @@ from typing import Any
 
 from multifact.api import score
 from multifact.cache import Cache
+from multifact.errors import InputError
+from multifact.models.chat import UnsetBackend
 from multifact.options import Options
 from multifact.options.validation import ValidationOptions
 from multifact.presets import build_pipeline
 from multifact.records import Answer
 from multifact.runs.folder import Run
+from multifact.stages.translate.chat import ChatTranslator
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +42,11 @@ class Scorer:
     def check(self, **changes: Any) -> None:
         """Raise now what a run with these options would raise after hours of the others."""
         with closing(Cache()) as cache:
-            build_pipeline(self.options(**changes), cache)
+            translator = build_pipeline(self.options(**changes), cache).translator
+        # A pipeline can do without a translator if the answers bring translations, but a comparison cannot.
+        backend = translator.chat.backend if isinstance(translator, ChatTranslator) else None
+        if "translator" in changes and isinstance(backend, UnsetBackend):
+            raise InputError(backend.message)
 
     def run(self, purpose: str, answers: Sequence[Answer], out: Path | None = None, **changes: Any) -> Run:
         _log.info("%s: %d answers", purpose.capitalize(), len(answers))
