@@ -25,7 +25,7 @@ def name_in(path, language="zh"):
 )
 def test_names_files_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    assert name_in(tmp_path / name) == ("戴维·卡梅伦", "file")
+    assert name_in(tmp_path / name) == Sourced("戴维·卡梅伦", "file")
 
 
 def test_the_papers_names_file_covers_the_shipped_list(data):

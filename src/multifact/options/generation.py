@@ -39,16 +39,16 @@ class Subject(SamplingOptions):
 
 
 class GenerationOptions(ServerOptions, SamplingOptions):
-    template: OneOrMore = ["biography"]  # noqa: RUF012 (pydantic copies defaults)
-    """biography, neutral, an English text with {name}, LANGUAGE=TEXT, or a table of them. May be repeated."""
+    template: OneOrMore | None = None
+    """biography (the default), neutral, English text with {name}, LANG=TEXT, or a table. May be repeated."""
     samples: Annotated[int, Field(ge=1, le=1000)] = 1
     """Answers to each prompt."""
     names: Path | None = None
     """A table of local names, or the corrected sheet."""
     local_names: Literal["auto", "links", "model", "none"] = "auto"
-    """Where other names come from: auto tries language links, then a chat model. The rest keep their title."""
+    """Where other names come from: auto tries language links, then a chat model; none uses the titles."""
     namer_model: str | None = None
-    """The chat model that supplies missing names and templates. By default --llm-model, else the first model."""
+    """The chat model for missing names and templates. By default --llm-model, else the first model."""
     namer_url: ServerUrl | None = None
     """That model's own server."""
     namer_key_variable: Variable | None = None

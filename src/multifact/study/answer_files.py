@@ -25,11 +25,9 @@ ERROR = "generation_error"
 Line = dict[str, Any]
 
 _LOCK = ".multifact-generating"
-_FIELDS = frozenset(
-    ("topic", "model", "language", "name", "output", "truncated")
-    + ("sample", "prompt", "name_origin", "prompt_origin", "reply")
-)
-_REQUEST_FIELDS = frozenset(("served_model", "system_prompt", "temperature", "max_tokens", "template"))
+_FIELDS = {"topic", "model", "language", "name", "output", "truncated"}
+_FIELDS |= {"sample", "prompt", "name_origin", "prompt_origin", "reply"}
+_REQUEST_FIELDS = {"served_model", "system_prompt", "temperature", "max_tokens", "template"}
 
 
 def file_name(model: str, language: str) -> str:
@@ -62,9 +60,9 @@ def describe_files(folder: Path, answers: Sequence[Answer]) -> str:
     """A line per file, with what went wrong in it."""
     counts: dict[str, Counter[str]] = {}
     for answer in answers:
-        count = counts.setdefault(file_name(answer.model, answer.language or ""), Counter(answers=0))
+        count = counts.setdefault(file_name(answer.model, answer.language or ""), Counter(answered=0))
         failed = bool(answer.metadata.get(ERROR))
-        count["failed" if failed else "answers"] += 1
+        count["failed" if failed else "answered"] += 1
         count["truncated"] += answer.truncated
         count["empty"] += not failed and not answer.output.strip()
     return "\n".join(

@@ -108,7 +108,7 @@ class Generation:
         return answers
 
     def estimate(self, out: Path | None) -> dict[str, Any]:
-        """What `run` would ask for. It sends nothing, so an answer whose name is not yet known counts as new."""
+        """What `run` would ask for. Nothing is sent, so an answer whose name is not known counts as new."""
         self._require_models()
         with closing(Cache()) as cache:
             plan, interviews = self._interviews(out, cache, complete=False)
@@ -136,9 +136,7 @@ class Generation:
         with closing(Cache()) as cache:
             prompts = self._interviews(out, cache, complete=True)[0].prompts()
         write_prompts(path, prompts)
-        _log.info(
-            "%d prompts are in %s. Correct the names and prompts, and give it as names.", len(prompts), path
-        )
+        _log.info("%d prompts are in %s. Once corrected, it is the names file (--names).", len(prompts), path)
 
     def _require_models(self) -> None:
         if not self._subjects:

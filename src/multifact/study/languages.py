@@ -37,8 +37,8 @@ def language_of(row: Row) -> str:
     return language_tag(row.name("language") or "", row.where)
 
 
-def serves(tag: str, language: str) -> bool:
-    """Whether text written for `tag` suits `language`: pt does pt-BR, but zh not zh-TW, whose script differs."""
+def _serves(tag: str, language: str) -> bool:
+    """Whether text for `tag` suits `language`: pt does pt-BR, but zh not zh-TW, whose script differs."""
     from babel.core import get_global
 
     likely = get_global("likely_subtags")
@@ -54,4 +54,4 @@ def for_language(by_language: Mapping[str, T], language: str) -> T | None:
     """The language's own entry, else that of another variety in the same script."""
     if language in by_language:
         return by_language[language]
-    return next((entry for tag, entry in by_language.items() if serves(tag, language)), None)
+    return next((entry for tag, entry in by_language.items() if _serves(tag, language)), None)

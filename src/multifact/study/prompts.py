@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
+from multifact.analysis.wording import language_name
 from multifact.errors import InputError, ModelError, SourceError
 from multifact.models.chat import ChatModel, ChatRequest, NoReply, Reply
 from multifact.options.generation import GenerationOptions
-from multifact.report.formats import language_name
 from multifact.study.answer_files import Line
 from multifact.study.languages import for_language
 from multifact.study.sheet import Prompt, Wording, read_wordings
@@ -49,7 +49,7 @@ class PromptPlan:
     ) -> None:
         self._options = options
         self._topics = {(topic.title, language): topic for language in languages for topic in topics}
-        given = read_templates(options.template)
+        given = read_templates(options.template or ["biography"])
         self._original = given.get("en") or next(iter(given.values()))
         self._templates = {tag: found for tag in languages if (found := for_language(given, tag))}
         wordings = read_wordings(options.names, topics, languages) if options.names else {}
@@ -74,7 +74,7 @@ class PromptPlan:
             for pair, (name, template) in wordings.items()
             if name and template and pair[1] in self._templates
         )
-        if differing and "template" in self._options.model_fields_set:
+        if differing and self._options.template:
             _log.warning("%d prompts come from %s and not from the template", differing, self._options.names)
 
     @property

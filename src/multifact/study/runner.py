@@ -28,7 +28,7 @@ _ANSWERS = "answers"
 def run_study(
     file: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, *, overwrite: bool = False
 ) -> Run:
-    """Run the study that a TOML file describes, as `multifact study` does. Finished work is not done again."""
+    """Run the study that a TOML file describes, as `multifact study` does. Finished work is reused."""
     runner = StudyRunner(Path(file), Path(out) if out else None, overwrite=overwrite)
     runner.run()
     return load(runner.out)
@@ -72,7 +72,7 @@ class StudyRunner:
         else:
             build_pipeline(self._scoring)
         if self._generation:
-            _log.info("Scoring is estimated only for the %d answers that exist so far", len(answers))
+            _log.info("Answers that are not yet generated are left out of the estimate for scoring")
         return estimates
 
     def write_sheet(self, path: Path) -> None:

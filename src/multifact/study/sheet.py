@@ -92,7 +92,7 @@ def _read(path: Path) -> dict[str, dict[str, Wording]]:
                 raise row.error(f"{topic_of(row)!r} is worded differently in {language} above; keep one row")
     if not any(listed.values()):
         raise InputError(
-            f"{path}: holds no name. Give the columns topic, language and name, or topic and one per language."
+            f"{path}: holds no name. Its columns are topic, language and name, or topic and languages."
         )
     return listed
 

@@ -32,7 +32,7 @@ class _Top(OptionGroup):
     topics: str | list[Any] | None = None
     languages: OneOrMore | None = None
     names: str | None = None
-    source: OneOrMore = ["wikipedia"]  # noqa: RUF012 (pydantic copies defaults)
+    source: OneOrMore | None = None
     answers: Any = None
     models: Any = None
     generate: dict[str, Any] | None = None
@@ -94,22 +94,20 @@ def _study(top: _Top, folder: Path) -> Study:
     names = {"names": top.names} if top.names else {}
     with _within("[generate]"):
         generation = _parse(GenerationOptions, names | (top.generate or {}), folder)
-        templates = [str(_path(t, folder)) if is_template_file(t) else t for t in generation.template]
+        templates = [str(_path(t, folder)) if is_template_file(t) else t for t in generation.template or ()]
     with _within("[score]"):
         scoring = _parse(Options, names | (top.score or {}), folder)
     with _within("[report]"):
         report = _parse(ReportOptions, top.report or {}, folder)
-    if templates != generation.template:
-        generation = generation.model_copy(update={"template": templates})
     return Study(
         out=_path(top.out, folder) if top.out else None,
         topics=None if top.topics is None else _topics(top.topics, folder),
         languages=None if top.languages is None else parse_languages(top.languages, "languages"),
-        source=_sources(top.source, folder),
+        source=_sources(top.source or ["wikipedia"], folder),
         answer_files=_files(answers.files, folder) if answers else [],
         answer_models=answers.models if answers else None,
         subjects=subjects,
-        generation=generation,
+        generation=generation.model_copy(update={"template": templates or None}),
         scoring=scoring,
         report=report,
     )
