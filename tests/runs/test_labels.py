@@ -52,6 +52,12 @@ def test_bad_labels_are_named_with_their_line(record, message, write_jsonl):
         read_labelled(write_jsonl("a.jsonl", [RECORD, record]))
 
 
+def test_an_output_written_only_beside_the_first_fact_does_not_split_the_answer():
+    rows = [{"topic": "Ada", "output": output, "fact": "B.", "label": "S"} for output in (OUTPUT, None)]
+    with pytest.raises(InputError, match="record 2: 'output' is empty"):
+        read_labelled(rows)
+
+
 def test_the_factscore_labels(data):
     labelled = [item for item in read_labelled(data / "factscore/labelled") if item.facts]
     assert (len(labelled), sum(len(item.facts) for item in labelled)) == (218, 7011)

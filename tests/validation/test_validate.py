@@ -12,6 +12,7 @@ from multifact.stages.protocols import Failure, Judgement
 from multifact.stages.retrieve.none import NoRetriever
 from multifact.validation import plan
 from tests.runs.support import ARTICLES, NO_MODEL_FLAGS, NO_MODELS
+from tests.study.conftest import subject_server  # noqa: F401
 
 
 class London:
@@ -146,6 +147,25 @@ def test_unlabelled_answers_against_their_translations():
     assert agreement.given_facts == agreement.end_to_end == []
 
 
+def test_labelled_answers_are_translated_and_scored_back(subject_server, tmp_path):  # noqa: F811
+    subject_server.replies = {
+        "into German. Its topic is Ada": "Sie wurde dort geboren. Sie starb bei einem Bischof.",
+        "into German. Its topic is Alan": 400,
+        "into English": "She was born in London. She died at a bishop's.",
+    }
+    chat = {"llm_url": subject_server.url, "llm_model": "any", "llm_retries": 0}
+    options = {"translate_into": "German", "compare_translators": "llm", **chat}
+    validation = validate([ADA, ALAN], out=tmp_path, **options)
+    assert [result.id for result in validation.results] == ["answers:1", "answers:2", "answers:1.de"]
+    rows = validation.agreement.end_to_end
+    assert_has(row(rows, language="de", method="London"), human_score=0.5, score=0)
+    assert_has(row(rows, language="de", method="via llm"), human_score=0.5, score=0.5)
+    assert_has(row(rows, language=None, method="via llm"), n_answers=3)
+    assert validation.agreement.n_failed == 1
+    table = (tmp_path / "validation/errors-by-language.md").read_text()
+    assert "| de | +0.500 | +0.500 | +0.000 |" in table
+
+
 EDITIONS = [*ARTICLES, {"title": "Ada Lovelace", "lang": "simple", "text": "Ada Lovelace liked numbers."}]
 
 
@@ -172,7 +192,7 @@ def test_topics_that_the_shipped_values_were_fitted_on_are_pointed_out(tmp_path,
     monkeypatch.setattr(plan, "_FITTED_TOPICS", tmp_path / "topics.json")
     assert validate([ADA, ALAN]).agreement.notes == []
     (tmp_path / "topics.json").write_text(json.dumps([hashlib.sha256(b"Ada Lovelace").hexdigest()]))
-    assert "fitted on 1 of these 2 labelled topics" in validate([ADA, ALAN]).agreement.notes[0]
+    assert "fitted on 1 of these 2 topics" in validate([ADA, ALAN]).agreement.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,12 @@ def _rows_by_answer(table: Any, columns: Mapping[str, str] | None) -> Iterator[R
             yield row
         else:
             raise MissingColumn(f"{row.where}: no 'output' column, and no 'fact' and 'label' columns")
-    for first, *others in gathered.values():
+    with_output = {key[:-1] for key in gathered if key[-1]}
+    for key, (first, *others) in gathered.items():
+        if key[-1] is None and key[:-1] in with_output:
+            raise first.error(
+                "'output' is empty, unlike in this topic's other rows; repeat it for every fact"
+            )
         facts = [_fact(row) for row in (first, *others)]
         values = {column: value for column, value in first.values.items() if column not in ("fact", "label")}
         values["output"] = values.get("output") or " ".join(text for text, _ in facts)

@@ -18,6 +18,7 @@ from multifact.tables.files import check_decoded, check_swelling
 from multifact.tables.writing import FORMULA_START
 
 HEADER_SEARCH_ROWS = 50
+_ROWS_IN_A_SHEET = 1_048_576
 _GUARDED_FORMULA = re.compile(f"^'(?={FORMULA_START.pattern})")
 
 Cells = tuple[int, Sequence[Any]]
@@ -167,9 +168,10 @@ def _sheet_cells(computed: Any, typed: Any, path: Path) -> Iterator[Cells]:
     computed.reset_dimensions()
     typed.reset_dimensions()
     size = 0
-    for line, (values, entries) in enumerate(zip(computed.values, typed.values, strict=True), 1):
+    rows = islice(zip(computed.values, typed.values, strict=True), _ROWS_IN_A_SHEET)
+    for line, (values, entries) in enumerate(rows, 1):
         # A script stores a text such as "== Early life ==" as a formula, which then has no value.
         cells = [entry if value is None else value for value, entry in zip(values, entries, strict=True)]
-        size += 64 + sum(len(cell) if isinstance(cell, str) else 8 for cell in cells)
+        size += sum(len(cell) if isinstance(cell, str) else 8 for cell in cells)
         check_swelling(path, size)
         yield line, [unescape(c).replace("\r\n", "\n") if isinstance(c, str) else c for c in cells]

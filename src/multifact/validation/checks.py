@@ -107,31 +107,37 @@ class Checks:
         ]
 
     def _compare_references(self, items: list[Labelled]) -> None:
-        if choices := self._choices:
-            labelled = [item for item in items if item.facts]
-            runs = {
-                choice: self._score(f"references in {choice}", labelled or items, reference_languages=choice)
-                for choice in dict.fromkeys(choices if labelled else (ENGLISH, *choices))
-            }
-            self.references = compare_references(runs)
+        if not self._choices:
+            return
+        runs = {}
+        if labelled := [item for item in items if item.facts]:
+            items = labelled
+        else:
+            english = self._score(f"references in {ENGLISH}", items, reference_languages=ENGLISH)
+            runs[ENGLISH] = [one for one in english if one.result.score is not None]
+            items = [one.item for one in runs[ENGLISH]]
+        for choice in self._choices:
+            if choice not in runs:
+                runs[choice] = self._score(f"references in {choice}", items, reference_languages=choice)
+        self.references = compare_references(runs)
 
     def findings(self) -> dict[str, Any]:
         seed = self._options.seed
         originals = rows.english_originals(self._whole.get(self._own, []))
         everything = [*self._given.get(self._own, []), *self._whole.get(self._own, [])]
-        topics = {one.result.topic for one in everything if one.item.facts}
+        topics = {one.result.topic for one in everything if one.result.references}
         n_fitted = count_fitted(topics)
         return {
             "seed": seed,
             "signatures": self._scorer.signatures,
             "n_failed": self._scorer.n_failed,
-            "n_labelled_topics": len(topics),
+            "n_topics": len(topics),
             "n_fitted_topics": n_fitted,
             "given_facts": rows.given_fact_rows(self._given, seed),
             "false_acceptance": rows.false_acceptance_rows(self._given, seed),
             "end_to_end": rows.end_to_end_rows(self._whole, seed),
-            "language_gaps": rows.language_gap_rows(originals, "English original", seed)
-            + rows.language_gap_rows(self._twins, "translation", seed),
+            "language_gaps": rows.language_gap_rows(originals, "the original", seed)
+            + rows.language_gap_rows(self._twins, "the translation", seed),
             **self.references.sections(),
             "notes": self._notes(n_fitted, len(topics)),
         }
@@ -140,7 +146,7 @@ class Checks:
         notes = []
         if n_fitted:
             notes.append(
-                f"The local preset's values were fitted on {n_fitted} of these {n_topics} labelled topics, "
+                f"The local preset's values were fitted on {n_fitted} of these {n_topics} topics, "
                 "so its figures here are optimistic."
             )
         for method, checked in self._given.items():
@@ -155,8 +161,8 @@ class Checks:
             if statuses:
                 counts = ", ".join(f"{n} {status}" for status, n in statuses.items())
                 notes.append(f"End to end, {method}: labelled answers left out: {counts}.")
-        n_unlabelled = sum(not one.item.facts for one in self._whole.get(self._own, []))
-        if n_unlabelled and n_topics:
+        whole = self._whole.get(self._own, [])
+        if 0 < (n_unlabelled := sum(not one.item.facts for one in whole)) < len(whole):
             notes.append(
                 f"{n_unlabelled} answers have no labelled facts, and so no human score to compare with."
             )

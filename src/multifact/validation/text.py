@@ -50,7 +50,8 @@ def _format_table(table: Table) -> str:
     group = ""
     for row in table.rows:
         if (heading := _joined(row[:first])) != group:
-            body.append(group := heading)
+            group = heading
+            body.append(f"against {heading}" if table.headings[0] == "against" else heading)
         label, cells = _joined(row[first:figures]), row[figures:]
         body.append([("  " if first else "") + label, *(cell.text for cell in cells)])
         if label not in TRIVIAL_BASELINES and any(cell.interval for cell in cells):
