@@ -51,6 +51,7 @@ def test_what_cannot_be_measured_is_none():
     assert set(fact_agreement([]).values()) == set(score_agreement([]).values()) == {Figure()}
     one_class = fact_agreement([JudgedFact("a", True, 1), JudgedFact("b", True, 1)])
     assert one_class["balanced_accuracy"] == one_class["calibration_error"] == Figure()
+    assert fact_agreement([JudgedFact("a", True, 0)])["f1_not_supported"] == Figure()
     assert one_class["recall_supported"] == Figure(1.0, None)
     assert score_agreement(map(ScorePair, "abc", [0.1, 0.5, 0.9], [0.3] * 3))["correlation"] == Figure()
     assert score_agreement(map(ScorePair, "aa", [1, 0], [0, 0]))["mean_error"] == Figure(0.5, None)

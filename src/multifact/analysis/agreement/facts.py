@@ -49,7 +49,7 @@ def _figures(sums: Terms) -> Terms:
     miscalibration = np.abs([sums[f"excess_{index}"] for index in range(CALIBRATION_BINS)]).sum(axis=0)
     return {
         "balanced_accuracy": (recall_supported + recall_not_supported) / 2,
-        "f1_not_supported": 2 * sums["false_rejected"] / (n_false + n_rejected),
+        "f1_not_supported": 2 * sums["false_rejected"] / np.where(n_false > 0, n_false + n_rejected, np.nan),
         "recall_supported": recall_supported,
         "recall_not_supported": recall_not_supported,
         "false_acceptance": sums["false_accepted"] / n_false,
