@@ -29,7 +29,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def subject_server():
-    """Numbers its replies. `replies` maps a part of a prompt to a text, (text, finish reason) or HTTP status."""
+    """Numbers its replies. `replies` maps part of a prompt to a text, (text, finish reason) or a status."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.asked, server.replies, server.lock = [], {}, threading.Lock()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
