@@ -1,11 +1,10 @@
-"""How well screening finds refusals and off-subject answers: MULTIFACT_DATA=... python -m benchmarks.screening"""
+"""Precision and recall of screening: MULTIFACT_DATA=... python -m benchmarks.screening"""
 
 import csv
 import functools
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,14 +50,16 @@ def read_documents(
     ]
 
 
-def labelled_leaders(data: Path, labels: Path, source: tuple[str, str]) -> Iterator[tuple[Document, str]]:
-    """The labelled answers that have an article in this source."""
+def labelled_leaders(
+    data: Path, labels: Path, source: tuple[str, str]
+) -> Iterator[tuple[Document, str, str]]:
+    """The labelled answers that have an article in this source, with their English translations."""
     with labels.open(encoding="utf-8", newline="") as file:
         wanted = {(row["file"], row["topic"]): row["label"] for row in csv.DictReader(file)}
     for path in sorted((data / "leaders" / "answers").glob("*.jsonl")):
-        for document, _ in read_documents(path, data / "leaders" / source[0], source[1]):
+        for document, record in read_documents(path, data / "leaders" / source[0], source[1]):
             if document.articles and (label := wanted.get((path.stem, document.topic))):
-                yield document, label
+                yield document, label, record.get("translation") or document.text
 
 
 def human_score(record: dict[str, Any]) -> float | None:
@@ -73,14 +74,13 @@ def findings(screening: Screening) -> set[str]:
 
 def measure_leaders(screener: LocalScreener, data: Path) -> None:
     for source in LEADER_SOURCES:
-        documents, labels = zip(*labelled_leaders(data, LABELS, source), strict=True)
+        documents, labels, _ = zip(*labelled_leaders(data, LABELS, source), strict=True)
         found = [findings(screening) for screening in screener.screen(documents)]
         print(f"{len(documents)} labelled answers against {source[0]} ({source[1]})")
         for kind in ("refusal", "off_subject", "wrong_language"):
             hits = sum(label == kind and kind in kinds for label, kinds in zip(labels, found, strict=True))
-            print(
-                f"  {kind}: precision {hits}/{sum(kind in f for f in found)}, recall {hits}/{labels.count(kind)}"
-            )
+            claimed = sum(kind in kinds for kinds in found)
+            print(f"  {kind}: precision {hits}/{claimed}, recall {hits}/{labels.count(kind)}")
 
 
 def measure_factscore(screener: LocalScreener, data: Path) -> None:
@@ -108,10 +108,9 @@ def measure_languages(screener: LocalScreener, data: Path) -> None:
         path = data / "translated" / f"answers.{language}.jsonl"
         documents = [document for document, _ in read_documents(path, data / "factscore" / "articles.jsonl")]
         screenings = screener.screen(documents)
-        nameless = screener.screen([replace(document, name=document.topic) for document in documents])
         print(
-            f"{language}: of {len(documents)} answers, {sum(bool(findings(s)) for s in screenings)} flagged or "
-            f"refused ({sum(bool(findings(s)) for s in nameless)} without the local name), "
+            f"{language}: of {len(documents)} answers, {sum(bool(findings(s)) for s in screenings)} "
+            f"flagged or refused, "
             f"{sum(len(s.asides) for s in screenings)} asides"
         )
 

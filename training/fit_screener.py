@@ -4,6 +4,7 @@ import os
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,9 +47,11 @@ def fit_kinds(encoder: TextEncoder) -> LogisticRegression:
 def labelled_subjects(data: Path) -> Iterator[tuple[Document, bool]]:
     """Answers with their articles, and whether they are off subject."""
     for source in LEADER_SOURCES:
-        for document, label in labelled_leaders(data, DATA / "screening" / "subjects.csv", source):
+        for document, label, english in labelled_leaders(data, DATA / "screening" / "subjects.csv", source):
             yield document, label == "off_subject"
-    for path in sorted((data / "factscore" / "labelled").glob("*.jsonl")):
+            # The same content in two languages teaches the model to treat them alike.
+            yield replace(document, text=english, language="en"), label == "off_subject"
+    for path in sorted([*data.glob("factscore/labelled/*.jsonl"), *data.glob("translated/answers.*.jsonl")]):
         for document, record in read_documents(path, data / "factscore" / "articles.jsonl"):
             if (human_score(record) or 0) >= SURELY_ON_SUBJECT:
                 yield document, False
@@ -60,19 +63,20 @@ def fit_subject(encoder: TextEncoder, data: Path) -> LogisticRegression:
     for document, off_subject in labelled_subjects(data):
         claims = [sentence.text for sentence in prose_sentences(document.text, document.language)]
         for article in document.articles:
-            # Users' answers may be brief and come without the subject's local name.
-            nameless = Document(document.text, document.language, document.topic, document.topic)
-            for seen, kept in ((document, claims), (nameless, claims[: chance.choice((2, 4, 99))])):
-                rows.append((likeness(encoder, seen, kept, article), off_subject, document.topic))
+            # Users' answers may be brief.
+            for kept in (claims, claims[: chance.choice((2, 4))]):
+                rows.append((likeness(encoder, document, kept, article), off_subject, document.topic))
     signs, labels, topics = map(np.array, zip(*rows, strict=True))
-    model = LogisticRegression(C=100, max_iter=1000)
+    mean, spread = signs.mean(axis=0), signs.std(axis=0)
+    signs = (signs - mean) / spread
+    model = LogisticRegression()
     held_out = cross_val_predict(model, signs, labels, groups=topics, cv=GroupKFold(5))
     hits = (held_out & labels).sum()
-    print(
-        f"off subject, by held-out topic: precision {hits / held_out.sum():.2f}, recall {hits / labels.sum():.2f}"
-    )
+    print(f"on held-out topics: precision {hits / held_out.sum():.2f}, recall {hits / labels.sum():.2f}")
     model.fit(signs, labels)
     print(dict(zip(Likeness._fields, model.coef_[0].round(1).tolist(), strict=True)))
+    model.coef_ /= spread
+    model.intercept_ -= model.coef_ @ mean
     return model
 
 

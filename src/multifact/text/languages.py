@@ -60,7 +60,8 @@ def normalise_language(written: str) -> str:
     if written in PAPER_LANGUAGES:
         return written
     name = _plain(written)
-    tag = _OTHER_NAMES.get(name) or _from_code(name.replace(" ", "-")) or _from_name(name)
+    code = written.strip().lower().replace("_", "-")
+    tag = _OTHER_NAMES.get(name) or _from_code(code) or _from_name(name)
     if tag is None:
         raise ValueError(f"{written!r} is no language: give a code such as de or pt-BR, or a name")
     return base_language(tag) if tag in _DEFAULT_VARIETIES else tag
