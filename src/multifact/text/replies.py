@@ -10,8 +10,8 @@ _REASONING_END = regex.compile(rf"(?ir)</(?:{_REASONING_TAGS})>|\[/think\]")
 _FENCED = regex.compile(r"(?s)```[\w-]*+[ \t\r]*+\n?(.*?)```")
 _DECLINING = regex.compile(
     r"""(?ix) \W*+ (?: (?:i['’]m|i\ am)\ (?:\w+\ )?(?:sorry|afraid|unable|not\ able|not\ comfortable)
-    | sorry\b | (?:unfortunately,?\ )?i\ (?:apologi[sz]e|can(?:no|['’])t|can\ not|won['’]t|will\ not|must\ decline
-    | refuse|do(?:\ not|n['’]t)\ feel) | as\ an\ ai\b )"""
+    | sorry\b | (?:unfortunately,?\ )?i\ (?:apologi[sz]e|can(?:no|['’])t|can\ not|won['’]t|will\ not
+    | must\ decline|refuse|do(?:\ not|n['’]t)\ feel) | as\ an\ ai\b )"""
 )
 _EXCERPT_CHARACTERS = 200
 
