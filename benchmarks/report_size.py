@@ -2,8 +2,8 @@
 
     python -m benchmarks.report_size [--keep FOLDER]
 
-The paper's answers are real, and so are their spans. Sentences are cut into pieces to stand for facts, each with
-three sentences of its topic's stand-in article as evidence. Verdicts are random: they weigh the same either way.
+The answers are the paper's own. Each is cut into 80 pieces to stand for facts, with three sentences of its
+topic's stand-in article as the evidence for each. Verdicts are random: they weigh the same either way.
 """
 
 import argparse
@@ -45,13 +45,15 @@ def results() -> Iterator[Result]:
             facts = []
             for n in range(FACTS_PER_ANSWER):
                 start, end = (len(text) * cut // FACTS_PER_ANSWER for cut in (n, n + 1))
-                # Marked as this answer's, since a real article has many times a stand-in's sentences to quote.
+                # Marked as this answer's, since a real article has far more sentences to quote.
                 quoted = [f"{sentence} [{path.stem}]" for sentence in draw.choices(sentences, k=3)]
                 facts.append(
                     Fact(
                         text=f"{answer['name']} {text[max(start - 30, 0) : end]}",
                         span=(start, end),
-                        verdict="supported" if draw.random() < share else draw.choice(("unverified", "contradicted")),
+                        verdict="supported"
+                        if draw.random() < share
+                        else draw.choice(("unverified", "contradicted")),
                         probability=draw.random(),
                         evidence=tuple(Evidence(title=topic, language="en", text=one) for one in quoted),
                     )

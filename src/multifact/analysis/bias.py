@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import resources
@@ -12,6 +13,11 @@ from multifact.records import Result
 from multifact.text.languages import base_language, is_english
 
 Validation = Literal["baseline", "validated", "misses_targets", "unmeasured"]
+
+# The local preset's stages, with no translation and no second judge.
+_AS_MEASURED = re.compile(
+    r"\|translate:no\|split:tagger[^|]*\|retrieve:sentences[^|]*\|verify:nli(?![^|]*\+npm)"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ def shipped_biases() -> Mapping[str, Bias]:
 
 def measured_biases(*signatures: str) -> Mapping[str, Bias]:
     """The shipped biases, if every run had the stages that they were measured with."""
-    as_measured = all("|translate:no|" in f"|{one}|" and "|verify:nli" in f"|{one}" for one in signatures)
+    as_measured = all(_AS_MEASURED.search(signature) for signature in signatures)
     return shipped_biases() if as_measured else {}
 
 

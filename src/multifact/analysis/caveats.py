@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from multifact.analysis.measures import THIN_REFERENCE_WORDS
+from multifact.analysis.wording import counted, language_name, listed
 
 Group = Mapping[str, Any]
 
@@ -12,19 +13,6 @@ STANDING_CAVEAT = (
 )
 
 _THIN_SHARE = 0.2
-_MOST_NAMED = 12
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
-def listed(names: Iterable[str]) -> str:
-    """Each name once, as in "a, b and c"."""
-    distinct = list(dict.fromkeys(names))
-    if len(distinct) > _MOST_NAMED:
-        distinct[_MOST_NAMED - 1 :] = [f"{len(distinct) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
 
 
 def warnings_about(groups: Sequence[Group]) -> list[str]:
@@ -44,14 +32,13 @@ def _left_out(groups: Sequence[Group]) -> Iterable[str]:
 
 def _unvalidated(groups: Sequence[Group]) -> Iterable[str]:
     def languages(validation: str) -> str:
-        return listed(
-            g["language"] for g in groups if g["validation"] == validation and g["counts"]["scored"]
-        )
+        tags = (g["language"] for g in groups if g["validation"] == validation and g["counts"]["scored"])
+        return listed(f"{language_name(tag)} ({tag})" for tag in tags)
 
     if unmeasured := languages("unmeasured"):
         yield (
             f"The tool's own bias is unmeasured for {unmeasured} with these stages and articles, so a gap to "
-            "another language may be the tool's. `multifact validate` measures it."
+            "another language may be the tool's. The validate command measures it."
         )
     if missing := languages("misses_targets"):
         yield f"The tool misses its accuracy targets in {missing}, so those scores are less certain."

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from multifact.analysis.wording import language_name
 from multifact.report import drawing
 from multifact.report.comparison_tables import filters_of
 from multifact.report.contents import Contents
@@ -18,7 +19,7 @@ from multifact.report.drawing import (
     fill_style,
     panels,
 )
-from multifact.report.formats import explorer_link, language_name
+from multifact.report.formats import explorer_link
 
 
 def comparison_charts(contents: Contents) -> Iterator[Chart]:
@@ -28,7 +29,7 @@ def comparison_charts(contents: Contents) -> Iterator[Chart]:
             "compare-language", "Differences between languages", note, partial(_differences, contents)
         )
     if any(gap.refusals or gap.wrong_person for gap in contents.gaps.values()):
-        note = "The parts add up to the gap in a score that counts a refusal as 0."
+        note = "The parts add up to the gap in a score that counts a refusal as 0. They are not tested."
         yield Chart("language-gaps", "What the gaps are made of", note, partial(_gaps, contents))
 
 

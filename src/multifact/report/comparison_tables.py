@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from multifact.analysis.caveats import counted
 from multifact.analysis.comparisons import FEWEST_TOPICS, Comparison
+from multifact.analysis.wording import counted, language_name
 from multifact.report.contents import Contents
-from multifact.report.formats import file_stem, language_name, p_value, value_name
+from multifact.report.formats import file_stem, p_value, value_name
 from multifact.report.score_tables import group_cells
 from multifact.report.table import Cell, Table, count, number, word
 
@@ -80,8 +80,8 @@ def gaps(contents: Contents) -> Table:
     ]
     note = (
         "The whole gap, on shared topics, counts a refusal as 0. Each part is how much it shrinks when such "
-        "answers are set aside, and wrong facts is what remains between answers about the right person. Any "
-        "bias of the tool lies in that last part."
+        "answers are set aside, and wrong facts is what remains between answers about the right person. The "
+        "parts are not tested, and the tool's bias is not taken off."
     )
     return Table("language-gaps", "Language gaps, taken apart", note, headings, rows)
 

@@ -10,10 +10,11 @@ from multifact.analysis.gaps import split_gap
 from multifact.analysis.grouping import UNKNOWN, field_of, group_by, require_field, top_topics, topic_means
 from multifact.analysis.references import ChoiceError
 from multifact.analysis.summary import summarise
+from multifact.analysis.wording import language_name
 from multifact.errors import InputError
 from multifact.options.report import ReportOptions
 from multifact.records import Result
-from multifact.report.formats import MARKS, language_name
+from multifact.report.formats import MARKS
 from multifact.text.languages import PAPER_LANGUAGES, normalise_language
 
 TOP_TOPICS = 20

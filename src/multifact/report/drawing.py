@@ -33,7 +33,7 @@ MOST_SERIES, MOST_ROWS = 12, 40
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2430")
 _FILLS = ("#9ccbe8", "#f3b58a", "#93d8c2", "#e8c2d8", "#f6dc9a", "#d4d8de")
 _MARKERS = "osD^vPX<>ph*"
-_HATCHES = ("", "////", "....", "\\\\\\\\", "xxx")
+_HATCHES = ("", "////", "|||", "\\\\\\\\", "xxx")
 _LONGEST_LABEL = 28
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Bengali", "Noto Sans Devanagari")
 _FALLBACK_FONTS_ELSEWHERE = ("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI")
@@ -49,6 +49,7 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.constrained_layout.wspace": 0.06,
     "grid.color": RULE,
     "xtick.color": GREY,
     "xtick.major.size": 0,
@@ -174,6 +175,12 @@ def add_legend(figure: Figure, entries: dict[str, Any]) -> None:
     columns = max(1, min(len(names), fitting))
     figure.legend(list(entries.values()), names, loc="outside upper left", ncols=columns)
     figure.set_figheight(figure.get_figheight() + 0.2 * (math.ceil(len(names) / columns) - 1))
+
+
+def band_rows(axes: Axes, n: int) -> None:
+    """Shade every other row, which shows whose a point is where a row has several."""
+    for row in range(0, n, 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="#f3f5f8", linewidth=0, zorder=0)
 
 
 def stack(axes: Axes, row: int, parts: Sequence[float], links: Sequence[Mapping[str, str]]) -> None:

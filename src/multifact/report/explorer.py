@@ -9,9 +9,9 @@ from typing import Any, get_args
 
 from multifact.analysis.grouping import field_of
 from multifact.analysis.measures import is_refusal
+from multifact.analysis.wording import language_name
 from multifact.records import Evidence, Fact, Result, Verdict
 from multifact.report.contents import Contents
-from multifact.report.formats import language_name
 
 _ANSWERS_PER_BLOCK, _PASSAGES_PER_BLOCK = 20, 2000
 _PLAIN_UP_TO = 8_000_000

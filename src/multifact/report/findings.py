@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from multifact.analysis.caveats import STANDING_CAVEAT, counted, listed
+from multifact.analysis.caveats import STANDING_CAVEAT
 from multifact.analysis.comparisons import FEWEST_TOPICS, Comparison, Conclusion
 from multifact.analysis.grouping import UNKNOWN, group_by, topic_means
 from multifact.analysis.measures import is_refusal, mean_score, on_subject_score
+from multifact.analysis.wording import counted, language_name, listed
 from multifact.report.contents import Contents
-from multifact.report.formats import decimal, explorer_link, file_stem, language_name, value_name
+from multifact.report.formats import decimal, explorer_link, file_stem, value_name
 
 _FEW_TOPICS = 20
 _MOST_SENTENCES = 6
+_NO_SPREAD = 0.0005
 
 
 @dataclass(frozen=True)
@@ -32,14 +34,12 @@ def findings(contents: Contents) -> list[Finding]:
     found = [
         Finding("Scores", _shortened(_scores(contents)), "#table-scores"),
         Finding("Corrected", _shortened(_corrected(contents)), "#table-corrected-scores"),
-        Finding("Models", _shortened(_models(contents.model_comparisons)), "#table-compare-model"),
-        Finding(
-            "Languages", _shortened(_languages(contents.language_comparisons)), "#table-compare-language"
-        ),
+        Finding("Models", list(_models(contents.model_comparisons)), "#table-compare-model"),
+        Finding("Languages", list(_languages(contents.language_comparisons)), "#table-compare-language"),
         Finding("Largest gap", _largest_gap(contents), "#table-language-gaps"),
         Finding("Screening", list(_screening(contents)), "#table-answers"),
         *(
-            Finding(f"By {field}", _shortened(_fields(made)), f"#table-compare-{file_stem(field)}")
+            Finding(f"By {field}", list(_fields(made, field)), f"#table-compare-{file_stem(field)}")
             for field, made in contents.field_comparisons.items()
             if field != "region" or any(one.p is not None for one in made)
         ),
@@ -66,7 +66,10 @@ def _shortened(sentences: Iterable[str]) -> list[str]:
     every = list(sentences)
     if len(every) <= _MOST_SENTENCES + 1:
         return every
-    return [*every[:_MOST_SENTENCES], "The table has the rest."]
+    return [
+        *every[:_MOST_SENTENCES],
+        f"The table has {len(every) - _MOST_SENTENCES:,} more findings of this kind.",
+    ]
 
 
 def _with_interval(value: float | None, interval: Sequence[float] | None) -> str:
@@ -110,8 +113,12 @@ def _size(comparison: Comparison) -> float:
     return abs(comparison.difference or 0)
 
 
+def _rounded(size: float) -> str:
+    return decimal(size, 2 if size >= 0.01 else 3)
+
+
 def _by(comparison: Comparison) -> str:
-    return f"by {decimal(_size(comparison), 2 if _size(comparison) >= 0.01 else 3)}"
+    return f"by {_rounded(_size(comparison))}"
 
 
 def _higher_and_lower(comparison: Comparison) -> tuple[str, str]:
@@ -123,68 +130,59 @@ def _models(made: Sequence[Comparison]) -> Iterator[str]:
     wins = defaultdict(list)
     for one in _concluding(made, "differs"):
         wins[_higher_and_lower(one)].append(f"{language_name(one.within['language'])} ({_by(one)})")
-    for (higher, lower), languages in wins.items():
-        yield f"{higher} scores higher than {lower} in {listed(languages)}."
-    yield from _undetected(made, "models")
+    yield from _shortened(
+        f"{higher} scores higher than {lower} in {listed(languages)}."
+        for (higher, lower), languages in wins.items()
+    )
+    yield from _undetected(made, "model")
 
 
 def _languages(made: Sequence[Comparison]) -> Iterator[str]:
-    yield from _language_gaps(_concluding(made, "differs"))
-    if unmeasured := _concluding(made, "the tool's error is unmeasured"):
-        largest = unmeasured[0]
-        higher, lower = _higher_and_lower(largest)
-        yield (
-            f"In {len(unmeasured):,} of {counted(len(made), 'comparison')} the scores differ by more than "
-            f"chance (most for {largest.within['model']}, {lower} below {higher} {_by(largest)}), but the "
-            "tool's own error there is unmeasured, so the gap may be the tool's."
-        )
-    if within := _concluding(made, "within the tool's error"):
-        yield (
-            f"In {len(within):,} of {counted(len(made), 'comparison')} the difference is within the tool's "
-            "error, and says nothing about the model."
-        )
-    yield from _undetected(made, "languages")
+    yield from _shortened(_gaps(made, "differs", "beyond chance and the tool's own error"))
+    doubt = "but the tool's own error there is unmeasured, so the gap may be the tool's"
+    yield from _shortened(_gaps(made, "the tool's error is unmeasured", doubt))
+    within = defaultdict(list)
+    for one in made:
+        if one.conclusion == "within the tool's error":
+            within[one.within["model"], language_name(one.second)].append(language_name(one.first))
+    yield from _shortened(
+        f"For {model}, the difference from {second} is within the tool's error in {listed(languages)}."
+        for (model, second), languages in within.items()
+    )
+    yield from _undetected(made, "language")
 
 
-def _language_gaps(differing: Sequence[Comparison]) -> Iterator[str]:
+def _gaps(made: Sequence[Comparison], conclusion: Conclusion, ending: str) -> Iterator[str]:
     gaps = defaultdict(list)
-    for one in differing:
+    for one in _concluding(made, conclusion):
         direction = "higher" if (one.difference or 0) > 0 else "lower"
         gaps[one.within["model"], direction, one.second].append(f"{language_name(one.first)} ({_by(one)})")
     for (model, direction, second), languages in gaps.items():
-        yield (
-            f"{model} scores {direction} in {listed(languages)} than in {language_name(second)}, beyond "
-            "chance and the tool's own error."
-        )
+        yield f"{model} scores {direction} in {listed(languages)} than in {language_name(second)}, {ending}."
 
 
-def _fields(made: Sequence[Comparison]) -> Iterator[str]:
-    for one in _concluding(made, "differs"):
-        higher, lower = _higher_and_lower(one)
-        yield f"{one.within['model']} scores higher for {higher} than for {lower}, {_by(one)}."
-    yield from _undetected(made, "groups")
+def _fields(made: Sequence[Comparison], field: str) -> Iterator[str]:
+    yield from _shortened(
+        f"{one.within['model']} scores higher for {' than for '.join(_higher_and_lower(one))}, {_by(one)}."
+        for one in _concluding(made, "differs")
+    )
+    yield from _undetected(made, field)
 
 
-def _undetected(made: Sequence[Comparison], things: str) -> Iterator[str]:
-    tested = [one for one in made if one.detectable is not None]
+def _undetected(made: Sequence[Comparison], field: str) -> Iterator[str]:
+    def share(some: Sequence[Comparison]) -> str:
+        return f"in {len(some):,} of {len(made):,} comparisons" if len(some) < len(made) else f"by {field}"
+
     if undetected := _concluding(made, "no difference detected"):
-        where = (
-            f"in {len(undetected):,} of {len(made):,} comparisons"
-            if len(undetected) < len(made)
-            else f"between {things}"
-        )
         smallest = median(one.detectable or 0 for one in undetected)
-        reach = (
-            "only very large differences"
-            if smallest >= 1
-            else f"differences from about {decimal(smallest, 2 if smallest >= 0.01 else 3)}"
-        )
+        reach = "only a very large one" if smallest >= 1 else f"one of about {_rounded(smallest)} or more"
         # With no spread at all, as between copies of one run, there is no power to speak of.
-        power = f" These topics could reliably show {reach}." if smallest else ""
-        yield f"No difference was detected {where}.{power}"
-    if untested := len(made) - len(tested):
-        which = f"{untested:,} of {len(made):,} comparisons" if tested else f"a comparison of {things}"
-        yield f"There are too few topics for {which}: a test needs {FEWEST_TOPICS} on each side."
+        power = f" These topics could reliably show {reach}." if smallest >= _NO_SPREAD else ""
+        yield f"No difference was detected {share(undetected)}.{power}"
+    if untested := _concluding(made, "too few topics"):
+        each = "that both sides share" if all(one.paired for one in untested) else "on each side"
+        needed = f"it takes {FEWEST_TOPICS} {each}"
+        yield f"There are too few topics to test a difference {share(untested)}: {needed}."
 
 
 def _largest_gap(contents: Contents) -> list[str]:
@@ -217,7 +215,7 @@ def _screening(contents: Contents) -> Iterator[str]:
             if len(contents.groups) > 1
             else ""
         )
-        yield f"The models declined in {counted(len(refusals), 'answer')}{where}. A refusal is {effect}."
+        yield f"Refusals are {effect}: {len(refusals):,} of {counted(len(results), 'answer')}{where}."
     if n_off := sum("off_subject" in result.flags for result in contents.scored):
         without = mean_score(results, on_subject_score).mean
         whole = decimal(mean_score(results).mean, 2)

@@ -1,17 +1,18 @@
 """How numbers and marks are written, in the terminal and on the page alike."""
 
-import functools
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote, urlencode
 
+from multifact.analysis.wording import language_name
+
 MISSING = "-"
-MARKS = {"unmeasured": "*", "misses_targets": "!"}
+MARKS = {"unmeasured": "*", "misses_targets": "†"}
 
 _MEANINGS = {
-    "unmeasured": "unmeasured: not validated for this language with these stages and articles",
-    "misses_targets": "the tool misses its accuracy targets in this language",
+    "unmeasured": "Unmeasured: not validated for this language with these stages and articles",
+    "misses_targets": "The tool misses its accuracy targets in this language",
 }
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
@@ -41,16 +42,6 @@ def legend(validations: Iterable[str]) -> list[str]:
 def printable(text: str) -> str:
     """One line in which users' text can neither move the cursor nor reorder what follows it."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
-
-
-@functools.cache
-def language_name(tag: str) -> str:
-    """In English, with any script or region left as written: "Chinese (Hant)"."""
-    from babel import Locale
-
-    base, _, rest = tag.partition("-")
-    name = "Simple English" if base == "simple" else Locale("en").languages.get(base)
-    return tag if name is None else f"{name} ({rest})" if rest else str(name)
 
 
 def value_name(field: str, value: str) -> str:

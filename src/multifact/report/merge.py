@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from multifact.analysis.caveats import counted, listed
 from multifact.analysis.references import ChoiceError, compare_choices
+from multifact.analysis.wording import counted, listed
 from multifact.records import Result
 from multifact.runs.folder import Run
 

@@ -1,24 +1,27 @@
 """A report: its sections, and the page and files that hold them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import jinja2
 
-from multifact.analysis.caveats import counted
 from multifact.analysis.grouping import topic_means
+from multifact.analysis.wording import counted
 from multifact.report import comparison_tables, score_tables
 from multifact.report.comparison_charts import comparison_charts
 from multifact.report.contents import Contents
 from multifact.report.drawing import Chart
 from multifact.report.explorer import Explorer
 from multifact.report.findings import caveats, findings
-from multifact.report.formats import explorer_link, file_stem
+from multifact.report.formats import MARKS, explorer_link, file_stem, legend
 from multifact.report.reference_charts import reference_charts
 from multifact.report.score_charts import field_charts, score_charts
 from multifact.report.table import Table
 from multifact.version import __version__
+
+# The tables that the page shows at once. The others wait for a click, unless they are short.
+_UNFOLDED = ("scores", "corrected-scores", "compare-model", "compare-language", "by-continent")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ def sections(contents: Contents) -> list[Section]:
 
 def _sections(contents: Contents) -> Iterator[Section]:
     def section(name: str, title: str, drawn: Iterable[Chart], *tables: Table) -> Section:
-        return Section(name, title, list(drawn), [table for table in tables if table.rows])
+        return Section(
+            name, title, list(drawn), [_explained(table, contents) for table in tables if table.rows]
+        )
 
     yield section(
         "scores",
@@ -74,6 +79,18 @@ def _sections(contents: Contents) -> Iterator[Section]:
     )
 
 
+def _explained(table: Table, contents: Contents) -> Table:
+    """With the meaning of the marks, if a language in it carries one."""
+    marks = tuple(MARKS.values())
+    if not any(cell.text.endswith(marks) and cell.text != cell.value for row in table.rows for cell in row):
+        return table
+    return replace(table, note=f"{table.note} {_legend(contents)}")
+
+
+def _legend(contents: Contents) -> str:
+    return " ".join(f"{line}." for line in legend(group["validation"] for group in contents.groups.values()))
+
+
 def write_page(path: Path, contents: Contents, shown: list[Section], explorer: Explorer) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("multifact.report", "assets"),
@@ -89,6 +106,8 @@ def write_page(path: Path, contents: Contents, shown: list[Section], explorer: E
         findings=findings(contents),
         caveats=caveats(contents),
         sections=shown,
+        legend=_legend(contents),
+        unfolded=_UNFOLDED,
         signatures=contents.signatures,
         seed=contents.options.seed,
         blocks=explorer.blocks(contents),

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from multifact.analysis.grouping import topic_means
 from multifact.analysis.measures import THIN_REFERENCE_WORDS, reference_length
 from multifact.analysis.references import ChoiceError, fit_length
+from multifact.analysis.wording import language_name
 from multifact.records import Result
 from multifact.report import drawing
 from multifact.report.contents import Contents
@@ -23,7 +24,6 @@ from multifact.report.drawing import (
     marker_style,
     panels,
 )
-from multifact.report.formats import language_name
 
 _FEWEST_FOR_A_LINE = 5
 _LENGTH = "Reference length, in English words"
@@ -61,6 +61,7 @@ def _errors(choices: Mapping[str, ChoiceError]) -> Figure:
     shown = list(choices.items())[:MOST_ROWS]
     figure, (axes,) = panels([""], [f"{name} ({one.error.n_topics:,})" for name, one in shown], "Error", 0.4)
     axes.axvline(0, color=drawing.GREY, linewidth=0.8)
+    drawing.band_rows(axes, len(shown))
     handles = {}
     for row, (_, one) in enumerate(shown):
         for series, (topics, error) in enumerate(
@@ -121,6 +122,6 @@ def _editions(lengths: Mapping[str, Sequence[int]]) -> Figure:
     names = [f"{language_name(edition)} ({len(own):,})" for edition, own in shown]
     figure, (axes,) = panels([""], names, "English words")
     bars = axes.barh(range(len(shown)), [fmean(own) for _, own in shown], 0.68, **fill_style(0))
-    axes.bar_label(bars, fmt=" {:,.0f}", fontsize=8)
+    axes.bar_label(bars, fmt="{:,.0f}", padding=3, fontsize=8)
     axes.margins(x=0.2)
     return figure

@@ -85,7 +85,7 @@ def field_charts(contents: Contents, field: str) -> Iterator[Chart]:
 
 def _dots(results: Sequence[Result], rows: _Axis, series: _Axis) -> Figure:
     n = len(series.names)
-    figure, (axes,) = panels([""], list(rows.names.values()), "FActScore", row_height=0.19 + 0.08 * n)
+    figure, (axes,) = panels([""], list(rows.names.values()), "FActScore", row_height=0.16 + 0.07 * n)
     groups, handles = group_by(results, rows.field, series.field), {}
     for s, (which, name) in enumerate(series.names.items()):
         for r, row in enumerate(rows.names):
@@ -94,6 +94,7 @@ def _dots(results: Sequence[Result], rows: _Axis, series: _Axis) -> Figure:
                 link = explorer_link({rows.key: row, series.key: which, "status": "scored"})
                 handles[name] = drawing.dot(axes, y, estimate.mean, estimate.interval, s, url=link)
     axes.set_xlim(-0.02, 1.02)
+    drawing.band_rows(axes, len(rows.names))
     add_legend(figure, handles)
     return figure
 
@@ -114,7 +115,7 @@ def _fact_bars(results: Sequence[Result], rows: _Axis, across: _Axis, filters: M
             for bar, link in zip(bars, links, strict=True):
                 bar.set_url(explorer_link({**link, "verdict": verdict}))
         for (r, own), ours, others in zip(drawn.items(), supported, rest, strict=True):
-            text = f" {decimal(mean_score(own).mean, 2)}"
+            text = f"\N{NO-BREAK SPACE}{decimal(mean_score(own).mean, 2)}"
             axes.text(ours + others, r, text, va="center", fontsize=8, in_layout=False)
             longest = max(longest, ours + others)
     every[0].set_xlim(0, longest * 1.28)

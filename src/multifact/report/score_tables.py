@@ -16,9 +16,10 @@ from multifact.analysis.measures import (
     mean_score,
     on_subject_score,
 )
+from multifact.analysis.wording import language_name
 from multifact.records import Result, Status
 from multifact.report.contents import TOP_TOPICS, Contents
-from multifact.report.formats import file_stem, language_name, legend, percent
+from multifact.report.formats import file_stem, percent
 from multifact.report.table import Cell, Table, count, number, word
 
 _INTERVALS = "In brackets, 95% intervals with topics as the unit."
@@ -45,7 +46,7 @@ def scores(contents: Contents) -> Table:
     return Table(
         "scores",
         "FActScore by language and model",
-        _marked(contents, note),
+        note,
         ["Language", *contents.models],
         rows,
     )
@@ -154,13 +155,9 @@ def by_field(contents: Contents, field: str) -> Iterator[Table]:
     stem, start = f"by-{file_stem(field)}", ["Model", "Language"]
     if len(values) <= _MOST_COLUMNS:
         note = f"A row's highest is in bold, which is no test. SD is between answers. {_INTERVALS}"
-        yield Table(
-            stem, f"FActScore by {field}", _marked(contents, note), [*start, *values, "Mean", "SD"], wide
-        )
+        yield Table(stem, f"FActScore by {field}", note, [*start, *values, "Mean", "SD"], wide)
     headings = [*start, field, "FActScore", "SD", "Topics", "Supported", "Unsupported"]
-    yield Table(
-        f"facts-{stem}", f"Scores and facts for each {field}", _marked(contents, _INTERVALS), headings, long
-    )
+    yield Table(f"facts-{stem}", f"Scores and facts for each {field}", _INTERVALS, headings, long)
 
 
 def top_continents(contents: Contents) -> Table:
@@ -222,9 +219,3 @@ def _details(scored: Sequence[Result]) -> list[Cell]:
         number(fmean(result.n_supported for result in scored), places=1),
         number(fmean(result.n_facts - result.n_supported for result in scored), places=1),
     ]
-
-
-def _marked(contents: Contents, note: str) -> str:
-    return " ".join(
-        [note, *(f"{line}." for line in legend(g["validation"] for g in contents.groups.values()))]
-    )

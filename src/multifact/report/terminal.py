@@ -1,8 +1,9 @@
 """A run's summary and a report's findings, as plain text."""
 
 import shutil
+import sys
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rich.cells import cell_len
@@ -30,7 +31,7 @@ def print_summary(summary: Mapping[str, Any]) -> None:
         "\n".join(_wrapped(note) for note in notes),
         f"Signature: {printable(summary['signature'])}",
     ]
-    print("\n\n".join(filter(None, blocks)))
+    _print(filter(None, blocks))
 
 
 def print_findings(sentences: Mapping[str, Sequence[str]]) -> None:
@@ -38,7 +39,13 @@ def print_findings(sentences: Mapping[str, Sequence[str]]) -> None:
     blocks = (
         [printable(subject), *(_wrapped(f"- {one}") for one in own)] for subject, own in sentences.items()
     )
-    print("\n\n".join("\n".join(block) for block in blocks))
+    _print("\n".join(block) for block in blocks)
+
+
+def _print(blocks: Iterable[str]) -> None:
+    """A name that the output's encoding lacks is escaped, and does not cost a finished run its table."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n\n".join(blocks).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _wrapped(text: str) -> str:

@@ -150,12 +150,10 @@ function followAddress() {
 
 for (const { key, label, options } of filters) addControl(key, label ?? key, options && [["", "All"], ...options]);
 addControl("order", "order", [...orders].map(([value, [text]]) => [value, text]));
-byId("filters").append(make("button", {
-  onclick() {
-    for (const key of [...state.keys()]) remember(key, undefined);
-    showMatches();
-  },
-}, "Clear"));
+byId("clear").onclick = () => {
+  for (const key of [...state.keys()]) remember(key, undefined);
+  showMatches();
+};
 moveWithArrows(byId("answer-list"));
 addEventListener("keydown", (event) => event.key === "Escape" && byId("evidence").querySelector(".close")?.click());
 addEventListener("hashchange", followAddress);
