@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 from multifact.errors import InputError
 from multifact.records import Article
+from multifact.sources.pages import NoArticleError, Page, check_size, prose_of
 from multifact.sources.protocol import Found, Request
-from multifact.sources.schema import UNSTATED, Kind
-from multifact.sources.titles import ambiguity, capitalised, clean_title, listed, section_only, title_key
+from multifact.sources.schema import UNSTATED, Kind, reading
+from multifact.sources.titles import NEIGHBOURS, capitalised, clean_title, listed, section_only, title_key
+from multifact.text.languages import detect_language
 
-logger = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
 
 MAX_REDIRECTS = 4
-NEIGHBOURS = 500
+_ENOUGH_TO_TELL_LANGUAGE = 60
 
 
 class _Match(NamedTuple):
+    """A row that goes by some name. Rows that repeat a title, as in a file of passages, are one article."""
+
     name: str
     kind: int
     page: int
@@ -33,133 +37,130 @@ class _Match(NamedTuple):
         return self.entity or (self.title if self.lang == "en" else None)
 
 
-class _NoArticleError(Exception):
-    """The name is known, but stands for no single article."""
-
-
 class SourceDatabase:
     def __init__(self, db: sqlite3.Connection, name: str) -> None:
-        self._db = db
-        self._sizes: dict[str, int] = dict(db.execute("SELECT lang, articles FROM sizes"))
-        self.editions = self._sizes.keys() - {UNSTATED}
+        self._db, self._name = db, name
+        self.sizes: dict[str, int] = dict(db.execute("SELECT lang, sum(articles) FROM sizes GROUP BY lang"))
+        self.editions = self.sizes.keys() - {UNSTATED}
         checksum = 0
-        for file, part, finished, cut_off in db.execute(
-            "SELECT name, checksum, finished, cut_off FROM imports ORDER BY id"
-        ):
+        imports = db.execute("SELECT name, checksum, finished, cut_off FROM imports ORDER BY id")
+        for file, part, finished, cut_off in imports.fetchall():
             if not finished:
                 raise InputError(
-                    f"{name}: the import of {file} did not finish. Run `multifact sources import` again to resume."
+                    f"{name}: the import of {file} did not finish. Run the same import again to resume."
                 )
             if cut_off:
-                logger.warning("%s", cut_off)
+                _log.warning("%s", cut_off)
             checksum = zlib.crc32(part.to_bytes(4), checksum)
-        if not self._sizes:
+        if not self.sizes:
             raise InputError(f"{name} holds no articles")
         self.signature = f"{name}@{checksum:08x}"
 
-    def size(self, edition: str) -> int:
-        return self._sizes.get(edition, 0)
+    def size(self, edition: str) -> int | None:
+        return self.sizes.get(edition, None if UNSTATED in self.sizes else 0)
 
     def prepare(self, requests: Sequence[Request]) -> None:
-        pass
+        """Nothing is slow here."""
 
     def find(self, request: Request) -> Found:
         named, why_not = self._named(request.topic)
         # English titles go first, as a word may mean one thing in English and another in German.
         leads = sorted(
-            named.values(), key=lambda parts: (parts[0].kind != Kind.ENTITY, parts[0].lang != "en")
+            (rows[0] for rows in named.values()), key=lambda m: (m.kind != Kind.ENTITY, m.lang != "en")
         )
-        entity = next((parts[0].english_title for parts in leads if parts[0].english_title), None)
+        entity = next(filter(None, (lead.english_title for lead in leads)), None)
         linked = self._named(entity)[0] if entity and entity != request.topic else {}
         articles = []
         for lang in (*request.editions, UNSTATED):
-            for parts in filter(None, (linked.get(lang), named.get(lang))):
-                if title_key(parts[0].entity or entity or "") == title_key(entity or ""):
+            for rows in filter(None, (linked.get(lang), named.get(lang))):
+                if not entity or title_key(rows[0].entity or entity) == title_key(entity):
                     try:
-                        articles.append(self._article(parts))
-                    except _NoArticleError as error:
+                        articles += self._articles(rows)
+                    except NoArticleError as error:
                         why_not = str(error)
                     break
         if leads and not articles and not why_not:
             why_not = f'"{request.topic}" has an article only in {", ".join(sorted(named | linked))}'
-        searched = bool(leads) and all(parts[0].kind == Kind.SEARCH for parts in leads)
+        searched = bool(leads) and all(lead.kind == Kind.SEARCH for lead in leads)
         return Found(tuple(articles), searched, entity, why_not)
 
     def titles_around(self, topic: str) -> list[str]:
-        key = title_key(topic)
-        return [
-            name
+        queries = (
+            f"SELECT name FROM names WHERE {side} LIMIT {NEIGHBOURS}"
             for side in ("key >= ? ORDER BY key", "key < ? ORDER BY key DESC")
-            for (name,) in self._db.execute(f"SELECT name FROM names WHERE {side} LIMIT {NEIGHBOURS}", (key,))
-        ]
+        )
+        with reading(self._name):
+            return [name for query in queries for (name,) in self._db.execute(query, (title_key(topic),))]
 
     def close(self) -> None:
         self._db.close()
 
     def _named(self, name: str) -> tuple[dict[str, list[_Match]], str | None]:
-        """Each edition's page of that name, as the one or more rows that make it up."""
+        """Each edition's article of that name, and why some edition has none though it knows the name."""
         matches = self._matches(name)
-        pages, why_not = {}, None
+        found, why_not = {}, None
         for lang in dict.fromkeys(match.lang for match in matches):
             try:
-                if parts := self._choose(name, [m for m in matches if m.lang == lang], MAX_REDIRECTS):
-                    pages[lang] = parts
-            except _NoArticleError as error:
+                if rows := self._choose(name, [m for m in matches if m.lang == lang], MAX_REDIRECTS):
+                    found[lang] = rows
+            except NoArticleError as error:
                 why_not = str(error)
-        return pages, why_not
+        return found, why_not
 
     def _matches(self, name: str) -> list[_Match]:
-        rows = self._db.execute(
-            "SELECT name, kind, page, import, title, lang, entity, redirect "
-            "FROM names JOIN pages ON pages.id = page WHERE key = ? ORDER BY page",
-            (title_key(name),),
-        )
-        return [_Match(*row) for row in rows]
+        with reading(self._name):
+            rows = self._db.execute(
+                "SELECT name, kind, page, import, title, lang, entity, redirect "
+                "FROM names JOIN pages ON pages.id = page WHERE key = ? ORDER BY page",
+                (title_key(name),),
+            )
+            return [_Match(*row) for row in rows]
 
     def _choose(self, name: str, matches: list[_Match], redirects_left: int) -> list[_Match]:
-        """The page that a name means in one edition: as written, else whatever its case."""
+        """The article that a name means in one edition: as written, else whatever its case."""
         written = clean_title(name)
 
         def rank(match: _Match) -> tuple[bool, bool, int, int]:
             return match.name != written, match.name != capitalised(written), match.kind, -match.import_id
 
         best = min(map(rank, matches), default=None)
-        pages: dict[int, _Match] = {}
+        rows: dict[int, _Match] = {}
         for match in (m for m in matches if rank(m) == best):
-            if not match.redirect:
-                pages[match.page] = match
+            if match.redirect is None:
+                rows[match.page] = match
             elif redirects_left:
                 target, _, section = match.redirect.partition("#")
                 if section:
-                    raise _NoArticleError(section_only(match.title, target, section))
+                    raise NoArticleError(section_only(match.title, target, section))
                 onward = [m for m in self._matches(target) if m.lang == match.lang]
-                pages |= {m.page: m for m in self._choose(target, onward, redirects_left - 1)}
-        titles = {match.title for match in pages.values()}
+                if not onward:
+                    raise NoArticleError(f'"{match.title}" redirects to "{target}", which {self._name} lacks')
+                rows |= {m.page: m for m in self._choose(target, onward, redirects_left - 1)}
+        titles = {match.title for match in rows.values()}
         if len(titles) > 1:
-            raise _NoArticleError(f'"{name}" could be any of {listed(sorted(titles))}')
-        return list(pages.values())
+            raise NoArticleError(f'"{name}" could be any of {listed(sorted(titles))}')
+        return list(rows.values())
 
-    def _article(self, parts: list[_Match]) -> Article:
-        """Rows that repeat a title, as in a file of passages, are one article."""
-        first, texts = parts[0], {}
-        for part in parts:
-            revision, url, is_wikitext, deflated = self._db.execute(
-                "SELECT revision, url, is_wikitext, deflated_text FROM pages WHERE id = ?", (part.page,)
+    def _articles(self, rows: list[_Match]) -> list[Article]:
+        """One article or, where the rows state no language, one for each that they are written in."""
+        pages = list({page.text: page for page in map(self._page, rows) if page.text.strip()}.values())
+        first = pages[0] if pages else self._page(rows[0])
+        check_size(sum(len(page.text) for page in pages[1:]), f'{self._name}: "{first.title}"')
+        by_language: dict[str, list[str]] = {}
+        language = ""
+        for text in map(prose_of, pages or [first]):
+            if pages[1:] and not first.lang and (not language or len(text) >= _ENOUGH_TO_TELL_LANGUAGE):
+                language = detect_language(text)
+            by_language.setdefault(language, []).append(text)
+        about = {"title": first.title, "lang": first.lang, "entity": first.entity, "url": first.url}
+        return [
+            Article(text="\n".join(texts), revision=first.revision, **about) for texts in by_language.values()
+        ]
+
+    def _page(self, row: _Match) -> Page:
+        with reading(self._name):
+            revision, url, markup, deflated = self._db.execute(
+                "SELECT revision, url, markup, deflated_text FROM pages WHERE id = ?", (row.page,)
             ).fetchone()
             text = zlib.decompress(deflated).decode()
-            texts[_prose(first, text) if is_wikitext else text] = None
-        text = "\n".join(texts)
-        if not text.strip():
-            raise _NoArticleError(f'the article "{first.title}" is empty')
-        lang = first.lang or None
-        return Article(
-            title=first.title, text=text, lang=lang, entity=first.entity, revision=revision, url=url
-        )
-
-
-def _prose(page: _Match, wikitext: str) -> str:
-    from multifact.sources.wikitext import disambiguated_titles, wikitext_to_prose
-
-    if (candidates := disambiguated_titles(wikitext)) is not None:
-        raise _NoArticleError(ambiguity(page.title, candidates))
-    return wikitext_to_prose(wikitext, page.lang)
+        return Page(row.title, text, row.lang or None, row.entity, revision=revision, url=url, markup=markup)

@@ -16,10 +16,11 @@ GROUPS = {
 }
 # Editions whose code is not the first part of a language tag.
 _OWN_CODES = frozenset(
-    "simple no tl als be-tarask zh-yue zh-min-nan zh-classical bat-smg cbk-zam fiu-vro map-bms nds-nl "  # noqa: SIM905
+    "no tl als be-tarask zh-yue zh-min-nan zh-classical bat-smg cbk-zam fiu-vro map-bms nds-nl "  # noqa: SIM905
     "roa-rup roa-tara".split()
 )
 _OTHER_NAMES = {
+    "simple": "simple",
     "simple english": "simple",
     "en-simple": "simple",
     "nb": "no",
@@ -36,8 +37,19 @@ def edition_of(language: str) -> str:
     """The edition for a language as people write it. Raises ValueError for what is none."""
     code = language.strip().lower().replace("_", "-")
     if code not in _OWN_CODES and code not in _OTHER_NAMES and code != UNDETERMINED:
-        code = base_language(normalise_language(language))
+        tag = normalise_language(language)
+        code = tag if tag in _OTHER_NAMES else base_language(tag)
+    return edition_named(code)
+
+
+def edition_named(code: str) -> str:
+    """The edition for a code that MediaWiki itself gave, and that needs no checking."""
     return _OTHER_NAMES.get(code, code)
+
+
+def edition_at(url: str) -> str | None:
+    found = re.match(r"https?://(?!www\.)([a-z-]+)\.(?:m\.)?wikipedia\.org/", url)
+    return found[1] if found else None
 
 
 def parse_editions(written: str) -> tuple[str, ...]:

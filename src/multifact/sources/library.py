@@ -19,7 +19,7 @@ class Library:
     """Each edition's article comes from the first source that has it."""
 
     def __init__(self, sources: Sequence[Source], reference_languages: str | None) -> None:
-        self._sources = sources
+        self.sources = sources
         self.available = {edition for source in sources for edition in source.editions}
         self.editions = (
             default_editions(self.available)
@@ -30,17 +30,17 @@ class Library:
 
     @property
     def signature(self) -> str:
-        return f"{'+'.join(source.signature for source in self._sources)}({','.join(self.editions) or 'any'})"
+        return f"{'+'.join(source.signature for source in self.sources)}({','.join(self.editions) or 'any'})"
 
     def size(self, edition: str) -> int | None:
-        sizes = [size for source in self._sources if (size := source.size(edition)) is not None]
+        sizes = [size for source in self.sources if (size := source.size(edition)) is not None]
         return sum(sizes) if sizes else None
 
     def prepare(self, topics: Sequence[tuple[str, str]]) -> None:
         requests = list(dict.fromkeys(self._request(topic, language) for topic, language in topics))
-        for source in self._sources:
+        for source in self.sources:
             source.prepare(requests)
-            if source is not self._sources[-1]:
+            if source is not self.sources[-1]:
                 requests = [left for request in requests if (left := _left_by(source, request))]
 
     def look_up(self, topic: str, language: str) -> Lookup:
@@ -50,7 +50,7 @@ class Library:
             return Lookup(status="failed", reason=str(error))
 
     def close(self) -> None:
-        for source in self._sources:
+        for source in self.sources:
             source.close()
 
     def _request(self, topic: str, language: str) -> Request:
@@ -61,7 +61,7 @@ class Library:
         reasons: list[str] = []
         names = [request.topic]
         for name in names:
-            for source in self._sources:
+            for source in self.sources:
                 missing = tuple(edition for edition in request.editions if edition not in chosen)
                 if chosen and not missing:
                     break
@@ -70,7 +70,7 @@ class Library:
                     chosen.setdefault(_language_of(article), (article, found.searched))
                 reasons += [found.why_not] if found.why_not else []
                 # One source may know the English title by which another files the topic.
-                if len(self._sources) > 1 and found.entity and names == [request.topic] != [found.entity]:
+                if len(self.sources) > 1 and found.entity and names == [request.topic] != [found.entity]:
                     names.append(found.entity)
         if not chosen:
             return Lookup(status="no_reference", reason=self._why_not(request, reasons))
@@ -94,7 +94,7 @@ class Library:
         editions = f" in {', '.join(request.editions)}" if request.editions else ""
         if reasons:
             return f"no article{editions}: {reasons[0]}"
-        titles = [title for source in self._sources for title in source.titles_around(request.topic)]
+        titles = [title for source in self.sources for title in source.titles_around(request.topic)]
         near = near_titles(request.topic, titles)
         return f'no article{editions} is titled "{request.topic}"' + (
             f"; did you mean {listed(near)}?" if near else ""

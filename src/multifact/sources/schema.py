@@ -2,12 +2,16 @@
 
 import enum
 import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from multifact.errors import InputError
+from multifact.errors import InputError, SourceError
 
 APPLICATION_ID = int.from_bytes(b"mfsd")
 FORMAT_VERSION = 1
+DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 UNSTATED = ""
 """The `lang` of a page whose file names none."""
 
@@ -16,12 +20,13 @@ BEGIN IMMEDIATE;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE IF NOT EXISTS imports (
-    id INTEGER PRIMARY KEY, name TEXT, fingerprint TEXT UNIQUE,
-    pages INTEGER DEFAULT 0, checksum INTEGER DEFAULT 0, finished INTEGER DEFAULT 0, cut_off TEXT);
-CREATE TABLE IF NOT EXISTS sizes (lang TEXT PRIMARY KEY, articles INTEGER);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, place TEXT, state TEXT,
+    pages INTEGER DEFAULT 0, checksum INTEGER DEFAULT 0, finished INTEGER DEFAULT 0, cut_off TEXT,
+    UNIQUE (place, state));
+CREATE TABLE IF NOT EXISTS sizes (import INTEGER, lang TEXT, articles INTEGER, PRIMARY KEY (import, lang));
 CREATE TABLE IF NOT EXISTS pages (
-    id INTEGER PRIMARY KEY, import INTEGER, title TEXT, lang TEXT, entity TEXT, revision, url TEXT,
-    redirect TEXT, is_wikitext INTEGER, deflated_text BLOB);
+    id INTEGER PRIMARY KEY, import INTEGER, title TEXT, lang TEXT, entity TEXT, redirect TEXT,
+    revision, url TEXT, markup TEXT, deflated_text BLOB);
 CREATE TABLE IF NOT EXISTS names (key TEXT, name TEXT, kind INTEGER, page INTEGER);
 COMMIT;
 """
@@ -45,6 +50,15 @@ def is_source_database(db: sqlite3.Connection, path: Path) -> bool:
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise InputError(
-            f"{path} has format version {version}, and this multifact reads up to {FORMAT_VERSION}. Upgrade it."
+            f"{path} has format version {version}, and this release reads {FORMAT_VERSION}. Upgrade multifact."
         )
     return True
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Damage deep in a database shows only when that part is read."""
+    try:
+        yield
+    except (sqlite3.Error, zlib.error) as error:
+        raise SourceError(f"{name} cannot be read ({error}). Download or import it again.") from error

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz, process
 
 MAX_CANDIDATES = 10
+NEIGHBOURS = 500
+"""How many titles on either side of a missing one, in index order, are searched for near ones."""
 _NEAR_SCORE = 75
 # Word processors curl apostrophes, and copying from a right-to-left page brings direction marks along.
 _IGNORED_DIFFERENCES = str.maketrans({"’": "'", "\u200e": None, "\u200f": None, "\u200b": None})

@@ -1,44 +1,80 @@
 """Writing pages into a source database, in batches that survive an interruption."""
 
 import itertools
+import logging
 import sqlite3
+import time
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from multifact.errors import InputError
 from multifact.sources.pages import CutOffError, Page
 from multifact.sources.schema import INDEX, TABLES, UNSTATED, Kind
 from multifact.sources.titles import clean_title, title_key
 
+_log = logging.getLogger(__name__)
+
 BATCH_PAGES = 5_000
 BATCH_CHARACTERS = 20_000_000
+_SECONDS_BETWEEN_LINES = 30
 
 
-def write_pages(db: sqlite3.Connection, name: str, fingerprint: str, pages: Iterable[Page]) -> None:
-    """Add one file's pages, but for those that an earlier call with this fingerprint saved."""
+class Origin(NamedTuple):
+    """Where pages come from. A new state of the same place replaces the old one."""
+
+    name: str
+    place: str = ""
+    state: str = ""
+
+
+def write_pages(db: sqlite3.Connection, origin: Origin, pages: Iterable[Page]) -> None:
+    """Add the pages, but for those that an earlier call saved. Unusable input leaves none behind."""
     db.executescript(TABLES)
     with db:
-        db.execute("INSERT OR IGNORE INTO imports (name, fingerprint) VALUES (?, ?)", (name, fingerprint))
+        db.execute("INSERT OR IGNORE INTO imports (name, place, state) VALUES (?, ?, ?)", origin)
     import_id, saved, finished = db.execute(
-        "SELECT id, pages, finished FROM imports WHERE fingerprint = ?", (fingerprint,)
+        "SELECT id, pages, finished FROM imports WHERE place = ? AND state = ?", origin[1:]
     ).fetchone()
     if finished:
         return
-    batch: list[Page] = []
-    characters, cut_off = 0, None
+    if saved:
+        _log.info("Resuming %s after %s pages", origin.name, f"{saved:,}")
     try:
-        for page in itertools.islice(pages, saved, None):
+        cut_off = _save_all(db, import_id, origin.name, itertools.islice(pages, saved, None))
+        if not db.execute("SELECT 1 FROM sizes WHERE import = ?", (import_id,)).fetchone():
+            raise InputError(cut_off or f"{origin.name} holds no articles")
+    except InputError:
+        with db:
+            _discard(db, import_id)
+        raise
+    with db:
+        db.execute("UPDATE imports SET finished = 1, cut_off = ? WHERE id = ?", (cut_off, import_id))
+        replaced = db.execute("SELECT id FROM imports WHERE place = ? AND id != ?", (origin.place, import_id))
+        for (old_id,) in replaced.fetchall():
+            _discard(db, old_id)
+        db.execute(INDEX)
+
+
+def _save_all(db: sqlite3.Connection, import_id: int, name: str, pages: Iterable[Page]) -> str | None:
+    """Returns what is to be said if the file is cut off."""
+    batch: list[Page] = []
+    characters, cut_off, last_line = 0, None, time.monotonic()
+    try:
+        for count, page in enumerate(pages, 1):
             batch.append(page)
             characters += len(page.text)
             if len(batch) >= BATCH_PAGES or characters >= BATCH_CHARACTERS:
                 _save(db, import_id, batch)
                 batch, characters = [], 0
+                if time.monotonic() > last_line + _SECONDS_BETWEEN_LINES:
+                    _log.info("%s: %s pages saved", name, f"{count:,}")
+                    last_line = time.monotonic()
     except CutOffError as error:
         cut_off = str(error)
     _save(db, import_id, batch)
-    with db:
-        db.execute(INDEX)
-        db.execute("UPDATE imports SET finished = 1, cut_off = ? WHERE id = ?", (cut_off, import_id))
+    return cut_off
 
 
 def _save(db: sqlite3.Connection, import_id: int, batch: list[Page]) -> None:
@@ -46,19 +82,21 @@ def _save(db: sqlite3.Connection, import_id: int, batch: list[Page]) -> None:
     (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()
     rows, names = [], []
     for page_id, page in enumerate(batch, last_id + 1):
-        title, lang, text = clean_title(page.title), page.lang or UNSTATED, page.text.encode(errors="replace")
-        checksum = zlib.crc32(text, zlib.crc32(f"{title}\t{lang}\t{page.redirect}".encode(), checksum))
-        entity = page.entity and clean_title(page.entity)
-        about = (title, lang, entity, page.revision, page.url, page.redirect, page.is_wikitext)
-        rows.append((page_id, import_id, *about, zlib.compress(text, 1)))
+        title, lang, text = clean_title(page.title), page.lang or UNSTATED, page.text.encode()
+        about = (title, lang, page.entity and clean_title(page.entity), page.redirect)
+        checksum = zlib.crc32(text, zlib.crc32(ascii((about, page.aliases)).encode(), checksum))
+        rows.append(
+            (page_id, import_id, *about, page.revision, page.url, page.markup, zlib.compress(text, 1))
+        )
         names += [(title_key(name), clean_title(name), kind, page_id) for name, kind in _names(page)]
-    sizes = Counter(page.lang or UNSTATED for page in batch if not page.redirect)
+    sizes = Counter(page.lang or UNSTATED for page in batch if page.redirect is None)
     with db:
         db.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", names)
         db.executemany(
-            "INSERT INTO sizes VALUES (?, ?) ON CONFLICT DO UPDATE SET articles = articles + excluded.articles",
-            sizes.items(),
+            "INSERT INTO sizes VALUES (?, ?, ?) "
+            "ON CONFLICT (import, lang) DO UPDATE SET articles = articles + excluded.articles",
+            [(import_id, lang, count) for lang, count in sizes.items()],
         )
         db.execute(
             "UPDATE imports SET pages = pages + ?, checksum = ? WHERE id = ?",
@@ -74,3 +112,9 @@ def _names(page: Page) -> Iterator[tuple[str, int]]:
         yield alias, Kind.ALIAS.value
     for topic in page.searched_for:
         yield topic, Kind.SEARCH.value
+
+
+def _discard(db: sqlite3.Connection, import_id: int) -> None:
+    db.execute("DELETE FROM names WHERE page IN (SELECT id FROM pages WHERE import = ?)", (import_id,))
+    for table, column in (("pages", "import"), ("sizes", "import"), ("imports", "id")):
+        db.execute(f"DELETE FROM {table} WHERE {column} = ?", (import_id,))

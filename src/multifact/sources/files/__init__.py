@@ -1,0 +1,1 @@
+"""The forms in which people have articles on disk, one module each."""

@@ -1,0 +1,36 @@
+"""Exactly the articles that some topics use, as one file that is itself a source."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from multifact.errors import StorageError
+from multifact.sources.protocol import Lookup
+
+
+def freeze(lookups: Mapping[str, Lookup], out: Path) -> int:
+    """Write the topics' articles as JSON Lines, whole or not at all. Returns how many there are."""
+    records: dict[tuple[str, str], dict[str, Any]] = {}
+    for topic, lookup in lookups.items():
+        for article, reference in zip(lookup.articles, lookup.references, strict=True):
+            blank = {**article.model_dump(), "aliases": [], "searched_for": []}
+            record = records.setdefault((article.title, reference.language), blank)
+            if reference.searched_for:
+                record["searched_for"].append(topic)
+            elif topic not in (article.title, article.entity):
+                record["aliases"].append(topic)
+    partial = out.with_name(f".{out.name}.{os.getpid()}.partial")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("w", encoding="utf-8", newline="\n") as file:
+                for record in records.values():
+                    print(json.dumps({k: v for k, v in record.items() if v}, ensure_ascii=False), file=file)
+            partial.replace(out)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot write {out}: {error.strerror}") from error
+    return len(records)

@@ -1,0 +1,1 @@
+"""Wikipedia through the MediaWiki Action API."""

@@ -1,0 +1,178 @@
+"""Requests to the Action API, within Wikimedia's rules on contact, rate and lag."""
+
+import email.utils
+import json
+import logging
+import string
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import httpx
+
+from multifact.errors import InputError, SourceError
+from multifact.limits import MAX_RECORD_CHARACTERS
+from multifact.version import __version__
+
+_log = logging.getLogger(__name__)
+
+Reply = dict[str, Any]
+
+TIMEOUT_SECONDS = 60.0
+ATTEMPTS = 5
+ATTEMPTS_TO_CONNECT = 2
+LONGEST_WAIT_SECONDS = 300
+FAILURES_BEFORE_GIVING_UP = 3
+REQUESTS_PER_MINUTE = {"identified": 180, "anonymous": 10}
+_LONGEST_GET = 6000
+_ALWAYS = {"format": "json", "formatversion": 2, "maxlag": 5}
+_PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error", "cirrussearch-too-busy")
+_ADVICE = "Run the same command again later (what was fetched is kept), or pass --source a file of articles."
+
+
+class _PassingError(Exception):
+    def __init__(self, cause: str, retry_after: str | None = None) -> None:
+        super().__init__(cause)
+        self.seconds = _seconds_until(retry_after) if retry_after else None
+
+
+class Client:
+    """One request at a time. Every fault is a SourceError."""
+
+    def __init__(self, url: str, contact: str | None, transport: httpx.BaseTransport | None = None) -> None:
+        self._url = url
+        self.has_editions = "{lang}" in url
+        self.host = _host_of(url)
+        self.is_wikimedia = self.host.endswith(".wikipedia.org")
+        pace = REQUESTS_PER_MINUTE["identified" if contact else "anonymous"]
+        self._gap = 60 / pace if self.is_wikimedia else 0.0
+        self._needs_contact = self.is_wikimedia and not contact
+        self._next_request = 0.0
+        self._failures: Counter[str] = Counter()
+        self._given_up: dict[str, str] = {}
+        operator = f" ({quote(contact, safe=string.punctuation + ' ')})" if contact else ""
+        agent = f"multifact/{__version__}{operator} httpx/{httpx.__version__}"
+        self._http = httpx.Client(
+            headers={"User-Agent": agent},
+            timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
+            transport=transport,
+        )
+
+    def get(self, edition: str, **parameters: str | int) -> Reply:
+        if edition in self._given_up:
+            raise SourceError(self._given_up[edition])
+        for attempt in range(1, ATTEMPTS + 1):
+            unreachable = False
+            try:
+                reply = self._send(edition, _ALWAYS | parameters)
+                self._failures[edition] = 0
+                return reply
+            except _PassingError as error:
+                cause, wait, busy = str(error), error.seconds or 2 ** (attempt - 1), error.seconds is not None
+            except httpx.HTTPError as error:
+                unreachable = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
+                cause = (
+                    "timed out"
+                    if isinstance(error, httpx.TimeoutException)
+                    else f"cannot be reached ({error})"
+                )
+                wait, busy = 2 ** (attempt - 1), False
+            self._next_request = time.monotonic() + min(wait, LONGEST_WAIT_SECONDS)
+            if wait > LONGEST_WAIT_SECONDS or (unreachable and attempt >= ATTEMPTS_TO_CONNECT):
+                break
+            if busy:
+                _log.info("%s %s; waiting %d s", self._name(edition), cause, wait)
+        message = f"{self._name(edition)} {cause}. {_ADVICE}"
+        self._failures[edition] += 1
+        if unreachable or busy or self._failures[edition] >= FAILURES_BEFORE_GIVING_UP:
+            self._given_up[edition] = message
+        raise SourceError(message)
+
+    def query(self, edition: str, **parameters: str | int) -> Iterator[Reply]:
+        """Each part of a query's result, following `continue`."""
+        position: Reply = {}
+        while True:
+            reply = self.get(edition, action="query", **(parameters | position))
+            yield reply.get("query", {})
+            if "continue" not in reply:
+                return
+            if reply["continue"] == position:
+                raise SourceError(f"{self._name(edition)} repeats the same part of its reply. {_ADVICE}")
+            position = reply["continue"]
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _name(self, edition: str) -> str:
+        return f"Wikipedia at {self.host.replace('{lang}', edition)}"
+
+    def _send(self, edition: str, parameters: Reply) -> Reply:
+        if self._needs_contact:
+            self._needs_contact = False
+            _log.warning(
+                "Wikimedia asks every client for its operator's contact. Give yours with --contact or "
+                "MULTIFACT_CONTACT: without it, only %d requests are sent a minute.",
+                REQUESTS_PER_MINUTE["anonymous"],
+            )
+        time.sleep(max(0.0, self._next_request - time.monotonic()))
+        self._next_request = time.monotonic() + self._gap
+        url = httpx.URL(self._url.replace("{lang}", quote(edition, safe="")))
+        if len(urlencode(parameters)) <= _LONGEST_GET:
+            exchange = self._http.stream("GET", url.copy_merge_params(parameters))
+        else:
+            exchange = self._http.stream("POST", url, data=parameters)
+        with exchange as response:
+            return self._read(edition, response)
+
+    def _read(self, edition: str, response: httpx.Response) -> Reply:
+        status, retry_after = response.status_code, response.headers.get("Retry-After")
+        if status == httpx.codes.TOO_MANY_REQUESTS:
+            raise _PassingError("limits the rate of requests (HTTP 429)", retry_after or "5")
+        if response.is_server_error:
+            raise _PassingError(f"answered HTTP {status}", retry_after)
+        body, deadline = bytearray(), time.monotonic() + TIMEOUT_SECONDS
+        for block in response.iter_bytes():
+            body += block
+            if len(body) > MAX_RECORD_CHARACTERS:
+                raise SourceError(f"{self._name(edition)} sent more than {MAX_RECORD_CHARACTERS:,} bytes")
+            if time.monotonic() > deadline:
+                raise _PassingError("timed out")
+        try:
+            reply = json.loads(body) if response.is_success else None
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict) or not reply.keys() & {"query", "parse", "error", "batchcomplete"}:
+            self._given_up[edition] = (
+                f"{self._name(edition)} answered HTTP {status}, but not as the Action API does. "
+                f"Check that the edition {edition!r} exists, and --wikipedia-url, --contact and any proxy."
+            )
+            raise SourceError(self._given_up[edition])
+        if error := reply.get("error"):
+            code, info = (
+                (error.get("code", ""), error.get("info")) if isinstance(error, dict) else ("", error)
+            )
+            if str(code).startswith(_PASSING_ERRORS):
+                raise _PassingError(f"is busy ({code})", retry_after or "5")
+            raise SourceError(f"{self._name(edition)} refused a request: {str(info)[:300]} ({code})")
+        return reply
+
+
+def _host_of(url: str) -> str:
+    """With `{lang}` left in, and without any password."""
+    try:
+        parsed = httpx.URL(url.replace("{lang}", "edition-code"))
+    except httpx.InvalidURL:
+        parsed = httpx.URL()
+    if parsed.scheme not in ("http", "https") or not parsed.host:
+        raise InputError("--wikipedia-url must be an address such as https://{lang}.wikipedia.org/w/api.php")
+    return parsed.netloc.decode().replace("edition-code", "{lang}")
+
+
+def _seconds_until(retry_after: str) -> float | None:
+    """The header holds seconds or a date."""
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    moment = email.utils.parsedate_tz(retry_after)
+    return max(0.0, email.utils.mktime_tz(moment) - time.time()) if moment else None
