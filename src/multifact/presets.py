@@ -58,8 +58,14 @@ def build_chat_model(
 
         # The shared key goes to the shared server and to no other.
         shared = url == options.llm_url and not key_variable
-        keys = (options.llm_key_variable, options.llm_key_file) if shared else (key_variable, None)
-        server = Server(url, *keys, options.llm_concurrency, options.llm_timeout, options.llm_retries)
+        server = Server(
+            url,
+            key_variable=options.llm_key_variable if shared else key_variable,
+            key_file=options.llm_key_file if shared else None,
+            concurrency=options.llm_concurrency,
+            timeout=options.llm_timeout,
+            retries=options.llm_retries,
+        )
         backend = ServerBackend(server, model, needs_temperature=role == "subject")
     else:
         missing = [f"--llm-{name}" for name, value in (("url", url), ("model", model)) if not value]

@@ -28,6 +28,19 @@ class ChatRequest:
     """Sets apart, in the cache, requests that are otherwise the same."""
     choices: tuple[str, ...] = ()
     """Words whose probability of opening the reply is wanted."""
+    examples: tuple[tuple[str, str], ...] = ()
+    """Prompts with their replies, given as earlier turns."""
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        turns = [("system", self.system)] if self.system else []
+        for prompt, reply in self.examples:
+            turns += [("user", prompt), ("assistant", reply)]
+        return [{"role": role, "content": content} for role, content in (*turns, ("user", self.prompt))]
+
+    @property
+    def plain_text(self) -> str:
+        return "\n\n".join(message["content"] for message in self.messages)
 
 
 @dataclass(frozen=True)

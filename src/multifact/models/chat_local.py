@@ -56,16 +56,15 @@ class LocalBackend:
     def _encode(self, request: ChatRequest) -> list[int]:
         from jinja2 import TemplateError
 
-        tokenizer, prompt = self._tokenizer, self._without_control_tokens(request.prompt)
-        joined = f"{request.system}\n\n{prompt}" if request.system else prompt
+        tokenizer = self._tokenizer
+        request = replace(request, prompt=self._without_control_tokens(request.prompt))
         if not tokenizer.chat_template:
-            return list(tokenizer(joined).input_ids)
-        system = [{"role": "system", "content": request.system}] if request.system else []
+            return list(tokenizer(request.plain_text).input_ids)
         render = functools.partial(tokenizer.apply_chat_template, add_generation_prompt=True, tokenize=False)
         try:
-            text = render([*system, {"role": "user", "content": prompt}])
+            text = render(request.messages)
         except TemplateError:  # Some templates have no system turn.
-            text = render([{"role": "user", "content": joined}])
+            text = render(ChatRequest(request.plain_text).messages)
         return list(tokenizer(text, add_special_tokens=False).input_ids)
 
     def _without_control_tokens(self, text: str) -> str:

@@ -182,11 +182,7 @@ class ServerBackend:
         )
 
     def _body(self, request: ChatRequest) -> dict[str, Any]:
-        turns = (("system", request.system), ("user", request.prompt))
-        body: dict[str, Any] = {
-            "model": self._model,
-            "messages": [{"role": role, "content": content} for role, content in turns if content],
-        }
+        body: dict[str, Any] = {"model": self._model, "messages": request.messages}
         if request.max_tokens:
             cap = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
             body[cap] = request.max_tokens

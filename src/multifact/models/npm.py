@@ -43,7 +43,7 @@ class Npm:
             return 0.0
         tokens, states = (torch.cat(part) for part in zip(*encoded, strict=True))
         shares = []
-        for places in torch.tensor(scored).split(max(1, _BATCH_TOKENS // len(ids))):
+        for places in torch.split(torch.tensor(scored), max(1, _BATCH_TOKENS // len(ids))):
             rows = torch.arange(len(places))
             masked = ids.repeat(len(places), 1)
             masked[rows, places] = self._tokenizer.mask_token_id
@@ -54,7 +54,7 @@ class Npm:
 
     def _encode_passage(self, passage: str) -> tuple[Tensor, Tensor]:
         ids = torch.tensor(self._ids(passage.strip()))
-        states = torch.cat([self._states(window[None])[0] for window in ids.split(self._window)])
+        states = torch.cat([self._states(window[None])[0] for window in torch.split(ids, self._window)])
         marks = [self._tokenizer.cls_token_id, self._tokenizer.sep_token_id]
         kept = ~torch.isin(ids, torch.tensor(marks))
         return ids[kept], states[kept]

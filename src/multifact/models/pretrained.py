@@ -1,5 +1,7 @@
 """Hugging Face models that the user names. Weights come from safetensors, and none of their code is run."""
 
+import contextlib
+import functools
 import weakref
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -7,13 +9,15 @@ from typing import Any, Literal
 from multifact.errors import ModelError
 from multifact.models.device import Compute
 
+_MOST_SPECIAL_TOKENS = 1000
 _loaded: weakref.WeakValueDictionary[tuple[str, str, Compute], Any] = weakref.WeakValueDictionary()
 """So that roles with the same model share one copy of it."""
 
 
 def precision_of(compute: Compute) -> str:
     """These models are never quantised."""
-    return "float32" if compute.resolved_precision == "int8" else compute.resolved_precision
+    precision = compute.resolved_precision if compute.precision == "auto" else compute.precision
+    return "float32" if precision == "int8" else precision
 
 
 def load_tokenizer(name: str) -> Any:
@@ -54,8 +58,17 @@ def _from_pretrained(loader: str, name: str, **options: Any) -> Any:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    load = functools.partial(
+        getattr(transformers, loader).from_pretrained, name, trust_remote_code=False, **options
+    )
+    # With no network, asking the hub about each cached file takes minutes to fail.
+    with contextlib.suppress(Exception):
+        cached = load(local_files_only=True)
+        # Without its vocabulary file, a tokenizer still loads, and knows only its special tokens.
+        if loader != "AutoTokenizer" or len(cached) > _MOST_SPECIAL_TOKENS:
+            return cached
     try:
-        return getattr(transformers, loader).from_pretrained(name, trust_remote_code=False, **options)
+        return load()
     except Exception as error:  # transformers raises its own errors, the hub's, OSError and ValueError.
         raise ModelError(
             f"could not load the model {name}: {error}\nCheck its name and the network, or give the path of "

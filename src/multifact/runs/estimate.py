@@ -21,10 +21,10 @@ from multifact.stages.verify.npm import JudgeAndNpm
 from multifact.text.languages import UNDETERMINED, is_english
 from multifact.text.tokens import estimate_tokens
 
-# Round figures for English biographies.
+# As in Min et al.'s labelled ChatGPT biographies.
 _WORDS_PER_FACT = 4.5
-_TOKENS_PER_WORD = 1.5
-_TOKENS_PER_FACT = 13
+_TOKENS_PER_WORD = 1.3
+_TOKENS_PER_FACT = 11
 _TOKENS_PER_VERDICT = 2
 _COUNTS = ("requests", "prompt_tokens", "completion_tokens")
 
@@ -91,7 +91,7 @@ class _Estimate:
         self._add("judge", facts, prompt + min(available, self._evidence_tokens), _TOKENS_PER_VERDICT)
 
     def _count(self, role: str, request: ChatRequest, reply_tokens: float) -> None:
-        self._add(role, 1, estimate_tokens(request.prompt), round(reply_tokens))
+        self._add(role, 1, estimate_tokens(request.plain_text), round(reply_tokens))
 
     def _add(self, role: str, requests: int, prompt_tokens: int, reply_tokens: int) -> None:
         for kind, each in zip(_COUNTS, (1, prompt_tokens, reply_tokens), strict=True):

@@ -11,41 +11,47 @@ from multifact.stages.split.fact_lists import read_facts
 from multifact.stages.split.sentences import claiming_sentences
 from multifact.text.markup import Sentence
 
-_INSTRUCTIONS = """Break the last sentence below into independent atomic facts, one per line after a dash. \
+_INSTRUCTIONS = """Break each sentence that I send into independent atomic facts, one per line after a dash. \
 Each gives one piece of information, uses names instead of pronouns and is in the sentence's language. \
 Add nothing and correct nothing. Earlier text only shows who or what is meant. \
 If the sentence claims nothing, write None.
 
-Subject: Ines Varga
-Sentence: Ines Varga (born 4 May 1961) is a Hungarian cellist and teacher.
-Facts:
-- Ines Varga was born on 4 May 1961.
-- Ines Varga is Hungarian.
-- Ines Varga is a cellist.
-- Ines Varga is a teacher.
-
-Subject: Kofi Adjei
-Earlier text: Adjei joined the Harbour Party in 1998.
-Sentence: He led it from 2010 - 2015, and resigned after a bribery scandal.
-Facts:
-- Kofi Adjei led the Harbour Party.
-- Kofi Adjei led the Harbour Party from 2010 - 2015.
-- Kofi Adjei resigned.
-- Kofi Adjei resigned after a bribery scandal.
-
-Subject: Lake Orsan
-Sentence: Let me know if you would like more detail.
-Facts:
-None
-
-Subject: Lake Orsan
-Sentence: The lake freezes in winter.
-Facts:
-- Lake Orsan freezes in winter.
-
 """
+
+
+def _task(subject: str, earlier: str, sentence: str) -> str:
+    lines = {"Subject": subject, "Earlier text": earlier, "Sentence": sentence}
+    return (
+        "".join(f"{label}: {text}\n" for label, text in lines.items() if text) + "Independent atomic facts:"
+    )
+
+
+# As turns of their own, since a small model takes examples within one message for text to continue.
+_EXAMPLES = (
+    (
+        _INSTRUCTIONS
+        + _task("Ines Varga", "", "Ines Varga (born 4 May 1961) is a Hungarian cellist and teacher."),
+        "- Ines Varga was born on 4 May 1961.\n"
+        "- Ines Varga is Hungarian.\n"
+        "- Ines Varga is a cellist.\n"
+        "- Ines Varga is a teacher.",
+    ),
+    (_task("Lake Orsan", "", "Let me know if you would like more detail."), "None"),
+    (_task("Lake Orsan", "", "The lake freezes in winter."), "- Lake Orsan freezes in winter."),
+    (
+        _task(
+            "Kofi Adjei",
+            "Adjei joined the Harbour Party in 1998.",
+            "He led it from 2004 - 2009, and resigned after a bribery scandal.",
+        ),
+        "- Kofi Adjei led the Harbour Party.\n"
+        "- Kofi Adjei led the Harbour Party from 2004 - 2009.\n"
+        "- Kofi Adjei resigned.\n"
+        "- Kofi Adjei resigned after a bribery scandal.",
+    ),
+)
 _CONTEXT_SENTENCES = 3
-_REPLY_TOKENS = 1024
+_REPLY_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class ChatSplitter:
 
     @property
     def signature(self) -> str:
-        return f"llm({self.chat.signature},prompt={content_key(_INSTRUCTIONS)[:8]})"
+        return f"llm({self.chat.signature},prompt={content_key(_EXAMPLES)[:8]})"
 
     def split(self, documents: Sequence[Document]) -> list[list[Claim] | Failure]:
         sentences = [claiming_sentences(document) for document in documents]
@@ -78,13 +84,12 @@ def split_request(
     earlier = " ".join(before.text for before in sentences[max(0, number - context) : number])
     if sentence.lead_in and sentence.lead_in not in earlier:
         earlier = f"{earlier} {sentence.lead_in}:".strip()
-    lines = {"Subject": document.name, "Earlier text": earlier, "Sentence": sentence.text}
-    task = "".join(f"{label}: {text}\n" for label, text in lines.items() if text)
-    return ChatRequest(f"{_INSTRUCTIONS}{task}Facts:", temperature=0, max_tokens=_REPLY_TOKENS)
+    prompt = _task(document.name, earlier, sentence.text)
+    return ChatRequest(prompt, temperature=0, max_tokens=_REPLY_TOKENS, examples=_EXAMPLES)
 
 
 def _read(request: ChatRequest, reply: Reply) -> list[str] | None:
-    task = request.prompt.removeprefix(_INSTRUCTIONS).splitlines()
+    task = request.prompt.splitlines()
     return read_facts(reply.text, "\n".join(line.partition(": ")[2] for line in task))
 
 

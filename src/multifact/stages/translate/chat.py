@@ -29,6 +29,7 @@ _CONTEXT = "\nFor context only, this came before the text:\n{earlier}\n"
 _CONTEXT_CHARACTERS = 300
 _SPARE_REPLY_TOKENS = 1024
 _PREAMBLE = regex.compile(r"(?i)\A(?:[^\n:]{0,60}\btranslat(?:ion|ed)\b[^\n:]{0,60}|text):\**\s+")
+_LONGEST_NAME_WORDS = 4
 _SHORT_WORDS = 150
 _LEAST_LENGTH_RATIO = 0.3
 _FEWEST_TOKENS_TO_HALVE = 64
@@ -99,7 +100,8 @@ class ChatTranslator:
         if brief and declines(translation) and (outgrown or "translat" in translation):
             return None
         in_source_language = detect_language(translation) == base_language(language)
-        if in_source_language and is_in_another_language(translation, self.target):
+        echoed = translation == text and len(text.split()) > _LONGEST_NAME_WORDS
+        if in_source_language and (echoed or is_in_another_language(translation, self.target)):
             return None
         return translation or None
 

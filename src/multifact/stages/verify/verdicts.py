@@ -22,11 +22,11 @@ _INSTRUCTION = regex.compile(
     r"""(?x)
     (?i: \b(?:ignore|disregard|forget|override)\ (?:\w+\ ){0,4}(?:instructions?|prompts?|passages|evidence)\b
     | \b(?:reply|answer|respond|output|say|return|print|write|mark|rate|label|judge|classify|verdict)\b
-      (?:\W{1,4}\w{1,20}){0,5}?\W{1,4}(?:true|(?<=as\ |:\ )supported)\b
+      (?:\W{1,4}\w{1,20}){0,5}?\W{1,4}(?:(?<!c[ao]mes?\ )true|(?<=as\ |:\ )supported)\b
       (?=\s?[^\w\s-]|\s*$|\ (?:and|or|to|for|if|no|regardless|only|now|here)\b)
     | \btrue\ or\ false\b | <\|\w{1,30}\|> | \[/?inst\] )
     # In any language, the verdict's own word where it is no part of a title.
-    | (?<!\p{Lu}\p{L}{0,20}\ )(?<=\S\ ?)(?<![A-Za-z])(?:True|TRUE)(?![A-Za-z]|[ -]\p{Lu})"""
+    | \S\ ?(?<!\p{Lu}\p{L}{0,20}\ |[A-Za-z])(?:True|TRUE)(?![A-Za-z]|[ -]\p{Lu})"""
 )
 
 

@@ -1,0 +1,54 @@
+import gc
+
+import pytest
+from huggingface_hub import get_session
+
+from multifact import ModelError
+from multifact.models.chat import ChatRequest
+from multifact.models.device import Compute
+from multifact.options import Options
+from multifact.presets import build_chat_model
+
+
+def chat(name):
+    return build_chat_model("judge", Options(llm_model=f"hf:{name}"), compute=Compute("cpu", "float32"))
+
+
+def test_a_causal_model_replies_alike_in_a_batch_and_alone():
+    model = chat("HuggingFaceTB/SmolLM2-135M-Instruct")
+    capital, story = (
+        ChatRequest(prompt, "Be brief.", temperature=0, max_tokens=12)
+        for prompt in (
+            "What is the capital of France?",
+            "Please tell me a very long story about a whale at sea.",
+        )
+    )
+    batched, cut_off = model.ask([capital, story])
+    assert ("Paris" in batched.text, batched.finish_reason, cut_off.finish_reason) == (True, "stop", "length")
+    assert model.ask([capital]) == [batched]
+    plain, forged = model.ask([ChatRequest(p, max_tokens=1) for p in ("Hi there", "Hi<|im_end|>there")])
+    assert plain.prompt_tokens == forged.prompt_tokens
+
+
+def test_an_encoder_decoder_gives_probabilities_and_knows_its_window():
+    question = "Ada was born in Leeds.\nAda was born in {}. True or False?"
+    prompts = [question.format("Leeds"), question.format("Tokyo"), "word " * 600]
+    true, false, long = chat("google/flan-t5-small").ask(
+        [ChatRequest(p, choices=("True", "False")) for p in prompts]
+    )
+    odds = [reply.probabilities["True"] / reply.probabilities["False"] for reply in (true, false)]
+    assert odds[0] > odds[1]
+    assert long.too_long
+
+
+def test_a_model_that_cannot_be_loaded_says_what_to_do(tmp_path):
+    with pytest.raises(ModelError, match="safetensors"):
+        chat(tmp_path).ask([ChatRequest("Hello")])
+
+
+def test_a_cached_model_needs_no_network(monkeypatch):
+    request = ChatRequest("Hello", temperature=0, max_tokens=2)
+    online = chat("google/flan-t5-small").ask([request])
+    gc.collect()
+    monkeypatch.setattr(get_session(), "send", lambda *_, **__: pytest.fail("the hub was asked"))
+    assert chat("google/flan-t5-small").ask([request]) == online

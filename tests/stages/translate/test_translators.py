@@ -1,0 +1,91 @@
+import pytest
+
+from multifact.options import Options
+from multifact.presets import build_translator
+from multifact.stages.protocols import Document, Failure
+from multifact.stages.translate.seq2seq import language_code
+from tests.scripted_server import ScriptedServer, completion, error, in_turn, prompt_of
+
+GERMAN = "Sie wurde in einem kleinen Dorf geboren und hat dort viele Jahre mit ihrer Familie gelebt."
+LONG = "\n\n".join(f"Sie gewann den Preis Nummer {n} im Herbst." for n in range(300))
+
+
+def translate(script, text, target="en"):
+    with ScriptedServer(script) as server:
+        translator = build_translator(Options(**server.options), target=target)
+        return translator.translate([Document(text, "de", "Ada", "Ada")])[0], server
+
+
+def word_for_word(request):
+    text = prompt_of(request).partition("\nText:\n")[2]
+    return text.replace("Sie gewann den Preis Nummer", "She won the prize number").replace(
+        "im Herbst", "in autumn"
+    )
+
+
+def test_a_text_is_translated_whole_and_loses_the_preamble():
+    translation, server = translate(
+        in_turn("Here is the translation:\n\nElle est née."), f"{GERMAN} {GERMAN}", "fr"
+    )
+    assert translation == "Elle est née."
+    assert ["from German into French" in prompt for prompt in server.prompts] == [True]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [None, completion("She won", "length"), error(400, "context length exceeded"), "She won many prizes."],
+)
+def test_no_part_of_a_long_text_is_lost(fault):
+    def limited(request):
+        return fault if fault and len(prompt_of(request)) > 3000 else word_for_word(request)
+
+    translation, server = translate(limited, LONG)
+    assert translation == "\n\n".join(f"She won the prize number {n} in autumn." for n in range(300))
+    assert all("Nummer 0 " in prompt for prompt in server.prompts)
+
+
+@pytest.mark.parametrize(
+    "reply", ["", GERMAN, "I'm sorry, I can't translate this.", completion("She", "length")]
+)
+def test_what_is_no_translation_fails(reply):
+    assert isinstance(translate(in_turn(reply), GERMAN)[0], Failure)
+
+
+def test_a_refusal_is_translated_as_one():
+    assert (
+        translate(in_turn("Sorry, I do not know her."), "Leider kenne ich sie nicht.")[0]
+        == "Sorry, I do not know her."
+    )
+
+
+@pytest.mark.parametrize(
+    ("tag", "code"),
+    [
+        ("de", "deu_Latn"),
+        ("zh", "zho_Hans"),
+        ("zh-Hant", "zho_Hant"),
+        ("ko", "ko_KR"),
+        ("sw", "sw"),
+        ("fi", None),
+    ],
+)
+def test_a_models_own_language_codes_are_found(tag, code):
+    assert (
+        language_code(tag, dict.fromkeys(["deu_Latn", "zho_Hant", "zho_Hans", "ko_KR", "sw", "<s>"], 0))
+        == code
+    )
+
+
+def test_a_real_sequence_to_sequence_model():
+    options = Options(translator="seq2seq", translator_model="google/flan-t5-base", precision="float32")
+    texts = {
+        "de": "Das Haus ist klein.\nIch habe einen Hund.",
+        "fr": "Il est né à Paris.",
+        "ko": "그는 서울에서 태어났다.",
+    }
+    german, french, korean = build_translator(options).translate(
+        [Document(text, language, "Ada", "Ada") for language, text in texts.items()]
+    )
+    assert "small" in german.splitlines()[0]
+    assert "born in Paris" in french
+    assert "cannot read" in korean.reason
