@@ -50,7 +50,7 @@ def is_source_database(db: sqlite3.Connection, path: Path) -> bool:
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise InputError(
-            f"{path} has format version {version}, and this release reads {FORMAT_VERSION}. Upgrade multifact."
+            f"{path} has format version {version}, which is newer than this release. Upgrade multifact."
         )
     return True
 

@@ -1,5 +1,6 @@
 """When two titles are the same, and when they are nearly so."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,6 +10,7 @@ MAX_CANDIDATES = 10
 NEIGHBOURS = 500
 """How many titles on either side of a missing one, in index order, are searched for near ones."""
 _NEAR_SCORE = 75
+_ACCENT = re.compile("[\u0300-\u036f]")
 # Word processors curl apostrophes, and copying from a right-to-left page brings direction marks along.
 _IGNORED_DIFFERENCES = str.maketrans({"’": "'", "\u200e": None, "\u200f": None, "\u200b": None})
 
@@ -31,11 +33,22 @@ def capitalised(title: str) -> str:
 
 def near_titles(topic: str, titles: Iterable[str]) -> list[str]:
     """Up to three titles that the topic may be a slip for, the closest first."""
-    wanted = title_key(topic)
-    lowered = {title: title.casefold() for title in titles}
-    near = process.extract(wanted, lowered, scorer=fuzz.token_set_ratio, score_cutoff=_NEAR_SCORE, limit=50)
-    near.sort(key=lambda match: -fuzz.ratio(wanted, match[0]))
-    return [str(title) for _, _, title in near[:3]]
+    wanted = _unaccented(topic)
+    spelt = {title: _unaccented(title) for title in titles}
+    # One scorer forgives slips, the other a missing or reordered name.
+    near = {
+        title: fuzz.ratio(wanted, spelling)
+        for scorer in (fuzz.ratio, fuzz.token_set_ratio)
+        for spelling, _, title in process.extract(
+            wanted, spelt, scorer=scorer, score_cutoff=_NEAR_SCORE, limit=20
+        )
+    }
+    return sorted(near, key=lambda title: -near[title])[:3]
+
+
+def _unaccented(title: str) -> str:
+    lowered = title.casefold().replace("_", " ")
+    return lowered if lowered.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", lowered))
 
 
 def listed(titles: Iterable[str]) -> str:

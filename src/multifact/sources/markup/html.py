@@ -100,7 +100,7 @@ def _table_sentences(table: LexborNode) -> Iterator[str]:
         texts = _grid_row(cells, spanning)
         if len(cells) > 1 and all(cell.tag == "th" for cell in cells):
             headings = [text[:_MAX_LABEL] for text in texts]
-        elif len(texts) == len(headings) and len(cells) > 1:
+        elif len(texts) == len(headings) and len(set(texts)) > 1:
             pairs = dict.fromkeys(zip(headings, texts, strict=True))
             yield sentence(
                 "", "; ".join(f"{label}: {text}" if label else text for label, text in pairs if text)

@@ -120,8 +120,8 @@ class Wikipedia:
             if not (hits := self._wiki.search(edition, clean_title(request.topic))):
                 continue
             same = [hit for hit in hits if title_key(hit) == title_key(request.topic)]
-            if len(same) == 1:
-                return self._as_article(self._wiki.title(edition, same[0]), request.topic), False
+            if len(same) == 1 and (title := self._wiki.title(edition, same[0])).kind != "missing":
+                return self._as_article(title, request.topic), False
             if self._search:
                 self._wiki.load_titles(edition, hits)
                 for hit in hits:

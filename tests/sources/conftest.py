@@ -1,0 +1,15 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from multifact.options.sources import SourceOptions
+from multifact.sources import open_references
+
+
+@pytest.fixture
+def references():
+    """Opens sources with options as keywords, and closes them after the test."""
+    with ExitStack() as stack:
+        yield lambda source, **options: stack.enter_context(
+            closing(open_references(source, SourceOptions.parse(options)))
+        )
