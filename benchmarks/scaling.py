@@ -78,9 +78,8 @@ def main() -> None:
         command = write_study(folder / "large", large_size)
         large = measure(command, folder / "large")
         print(f"{large_size:,} answers: {large}")
-        print(
-            f"ratios: time {large.seconds / small.seconds:.1f}, memory {large.megabytes / small.megabytes:.2f}"
-        )
+        print(f"time ratio: {large.seconds / small.seconds:.1f}")
+        print(f"memory ratio: {large.megabytes / small.megabytes:.2f}")
         print(f"{large_size:,} answers repeated: {measure(command, folder / 'large')}")
 
 

@@ -9,6 +9,9 @@ from multifact.version import __version__
 if TYPE_CHECKING:
     from multifact.api import Run, load, score
     from multifact.records import Answer, Article, Evidence, Fact, Reference, Result
+    from multifact.reporting import build_report
+    from multifact.study.generation import generate
+    from multifact.study.runner import run_study
     from multifact.validation import Validation, validate
 
 __all__ = [
@@ -26,7 +29,10 @@ __all__ = [
     "StorageError",
     "Validation",
     "__version__",
+    "build_report",
+    "generate",
     "load",
+    "run_study",
     "score",
     "validate",
 ]
@@ -36,6 +42,9 @@ _LAZY = {
     **dict.fromkeys(("Answer", "Article", "Evidence", "Fact", "Reference", "Result"), "multifact.records"),
     **dict.fromkeys(("Run", "load", "score"), "multifact.api"),
     **dict.fromkeys(("Validation", "validate"), "multifact.validation"),
+    "build_report": "multifact.reporting",
+    "generate": "multifact.study.generation",
+    "run_study": "multifact.study.runner",
 }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from multifact.cli import score, sources, validate
+from multifact.cli import generate, report, score, sources, study, validate
 from multifact.errors import InputError, MultifactError
 from multifact.terminal import StderrHandler
 from multifact.version import __version__
@@ -21,6 +21,9 @@ app = typer.Typer(
 )
 app.command()(score.score)
 app.command()(validate.validate)
+app.command()(generate.generate)
+app.command()(study.study)
+app.command()(report.report)
 app.add_typer(sources.app, name="sources")
 
 

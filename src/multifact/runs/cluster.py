@@ -10,13 +10,14 @@ import os
 from collections import Counter
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, TypeAdapter
 
 from multifact import errors
 from multifact.cache import Cache
 from multifact.errors import InputError, ModelError, MultifactError
+from multifact.models.device import Precision
 from multifact.options import Options
 from multifact.pipeline import Outcome, Pipeline
 from multifact.presets import build_pipeline
@@ -131,10 +132,15 @@ class _Worker:
         return {"reply": reply.model_dump_json()}
 
     def _build(self) -> Pipeline:
-        pipeline = build_pipeline(self._options, Cache())
-        if _signature(pipeline) != self._expected:
-            raise InputError(
-                f"its signature is\n  {_signature(pipeline)}\nbut the driver's is\n  {self._expected}\n"
-                "Install the same release on every node. If their hardware differs, name a --precision."
-            )
-        return pipeline
+        """Where `auto` means another precision here than on the driver, the driver's is taken."""
+        cache = Cache()
+        signatures = []
+        for precision in dict.fromkeys((self._options.precision, *get_args(Precision))):
+            pipeline = build_pipeline(self._options.model_copy(update={"precision": precision}), cache)
+            signatures.append(_signature(pipeline))
+            if signatures[-1] == self._expected:
+                return pipeline
+        raise InputError(
+            f"its signature is\n  {signatures[0]}\nbut the driver's is\n  {self._expected}\n"
+            "Install the same release on every node."
+        )

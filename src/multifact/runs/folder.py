@@ -13,15 +13,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from multifact.errors import InputError, StorageError
 from multifact.records import Result
 
 _log = logging.getLogger(__name__)
+
+_Line = TypeVar("_Line", bound=BaseModel)
 
 FORMAT_VERSION = 1
 
@@ -87,6 +89,11 @@ def read_summary(folder: Path) -> Summary:
 
 def read_results(folder: Path, summary: Summary) -> Iterator[Result]:
     """The results one by one. A file that was cut short raises InputError at its end."""
+    return read_results_as(Result, folder, summary)
+
+
+def read_results_as(kind: type[_Line], folder: Path, summary: Summary) -> Iterator[_Line]:
+    """For a reader that needs only some fields, and is quicker without the rest."""
     path = folder / RESULTS
     count = 0
     try:
@@ -94,7 +101,7 @@ def read_results(folder: Path, summary: Summary) -> Iterator[Result]:
             for number, line in enumerate(lines, 1):  # noqa: B007
                 if line.strip():
                     count += 1
-                    yield Result.model_validate_json(line)
+                    yield kind.model_validate_json(line)
     except ValidationError as error:
         first = error.errors()[0]
         problem = ": ".join([*map(str, first["loc"]), first["msg"]])

@@ -4,16 +4,16 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from multifact.cache import Cache, content_key
 from multifact.errors import StorageError
 from multifact.options import Options
 from multifact.pipeline import Outcome, Pipeline, Task
-from multifact.records import Answer, Reference, Result
+from multifact.records import Answer, Reference, Result, Status
 from multifact.runs.local import Batch, run_locally
 from multifact.sources.protocol import References
 from multifact.terminal import progress
@@ -25,6 +25,12 @@ _log = logging.getLogger(__name__)
 # Kinds of cache entry. An outcome that another try might improve is kept only to write this run.
 _FINAL, _PROVISIONAL = "outcome", "provisional-outcome"
 _MAX_WARNINGS = 20
+
+
+class _AnyOutcome(BaseModel):
+    """Reads an outcome without building its facts and evidence, which is most of the cost."""
+
+    status: Status
 
 
 @dataclass(slots=True)
@@ -83,15 +89,23 @@ class Job:
             else:
                 content = answer.model_dump(include={"topic", "output", "name", "translation", "facts"})
                 entry.key = content_key(self.stage_signature, content, language, articles)
-                if self._cached(_FINAL, entry.key) is None:
+                if not self._is_finished(entry.key):
                     self._pending.setdefault(entry.key, entry)
 
-    def _cached(self, kind: str, key: str) -> Outcome | None:
-        stored = self._cache.get(kind, key)
+    def _is_finished(self, key: str) -> bool:
+        """A damaged entry is work to do again."""
         try:
-            return Outcome.model_validate_json(stored) if stored else None
+            _AnyOutcome.model_validate_json(self._cache.get(_FINAL, key) or "")
         except ValidationError:
-            return None  # A damaged entry is work to do again.
+            return False
+        return True
+
+    def _outcome(self, key: str) -> Outcome:
+        for kind in (_FINAL, _PROVISIONAL):
+            with suppress(ValidationError):
+                return Outcome.model_validate_json(self._cache.get(kind, key) or "")
+        self._cache.put(_FINAL, {key: ""})
+        raise StorageError("an entry of the cache is lost or damaged; run the same command again")
 
     def pending(self) -> Iterator[tuple[str, Task]]:
         """The work that the cache lacks, topic by topic, so that a batch shares its articles."""
@@ -142,12 +156,7 @@ class Job:
     def results(self) -> Iterator[Result]:
         """One per answer, in input order. Call it after `execute`."""
         for entry in self.entries:
-            outcome = (
-                entry.set_apart or self._cached(_FINAL, entry.key) or self._cached(_PROVISIONAL, entry.key)
-            )
-            if outcome is None:
-                raise StorageError("the cache was changed during the run; run the same command again")
-            yield _result(entry, outcome)
+            yield _result(entry, entry.set_apart or self._outcome(entry.key))
 
 
 def _detect(answer: Answer) -> str:

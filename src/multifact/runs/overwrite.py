@@ -3,12 +3,31 @@
 import logging
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from multifact.errors import InputError
-from multifact.records import Answer, Result
-from multifact.runs.folder import SUMMARY, read_results, read_summary
+from multifact.records import Answer, Reference, Status
+from multifact.runs.folder import SUMMARY, read_results_as, read_summary
 from multifact.runs.job import Entry, Job
 
 _log = logging.getLogger(__name__)
+
+
+class _FactText(BaseModel):
+    text: str
+
+
+class _Earlier(BaseModel):
+    """What was checked, without the verdicts and evidence that make up most of a result."""
+
+    id: str
+    model: str
+    topic: str
+    language: str
+    output: str
+    status: Status
+    references: tuple[Reference, ...]
+    facts: list[_FactText]
 
 
 def refuse_different_run(folder: Path, job: Job) -> None:
@@ -31,7 +50,7 @@ def _difference(folder: Path, job: Job) -> str | None:
     entries: dict[tuple[str, ...], list[Entry]] = {}
     for entry in job.entries:
         entries.setdefault(_identity(entry.answer, entry.language), []).append(entry)
-    for result in read_results(folder, summary):
+    for result in read_results_as(_Earlier, folder, summary):
         if result.status in ("failed", "no_reference"):
             continue
         if not same_stages:
@@ -46,10 +65,10 @@ def _difference(folder: Path, job: Job) -> str | None:
     return None
 
 
-def _same_facts(answer: Answer, result: Result) -> bool:
+def _same_facts(answer: Answer, result: _Earlier) -> bool:
     return answer.facts is None or answer.facts == tuple(fact.text for fact in result.facts)
 
 
-def _identity(record: Answer | Result, language: str) -> tuple[str, ...]:
+def _identity(record: Answer | _Earlier, language: str) -> tuple[str, ...]:
     """Without the id, which by default is a line number and moves when answers are added."""
     return record.model, record.topic, language, record.output
