@@ -34,8 +34,8 @@ def test_status_is_1_and_nothing_is_nan_when_no_answer_can_be_scored(score, tmp_
 
 
 def test_status_is_1_when_one_answer_fails(score, tmp_path):
-    given = [answer(), answer("Sie wurde in London geboren.", language="de")]
-    assert score(given, "--translate").returncode == 1
+    given = [answer(), answer("", generation_error="timed out")]
+    assert score(given).returncode == 1
     assert [result.status for result in multifact.load(tmp_path / "run").results] == ["scored", "failed"]
 
 
