@@ -37,6 +37,11 @@ def test_perfect_scores_leave_room_for_doubt():
     assert estimate_score(enumerate([1.0] * 9)).interval == pytest.approx(tuple(exact))
 
 
+def test_two_equal_scores_are_no_certainty():
+    low, high = estimate_score(enumerate([0.9, 0.9])).interval
+    assert low < 0.2 and high > 0.98
+
+
 def test_many_topics_bring_the_interval_close_to_students():
     values = np.random.default_rng(0).beta(6, 4, 200).tolist()
     assert estimate_score(enumerate(values)).interval == pytest.approx(

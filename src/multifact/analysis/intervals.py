@@ -14,6 +14,7 @@ ALPHA = 0.05
 
 # Log-odds already allow for some skew. With half the usual term, real scores are covered best.
 _SKEW_WEIGHT = 0.5
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,11 @@ def mean_and_shares(values: Iterable[tuple[Hashable, float]]) -> tuple[Estimate,
 
 
 def _bounded_interval(mean: float, shares: list[float]) -> Interval:
-    if mean in (0, 1):
-        # No spread to go by: this is the largest share of other topics that so many could all have missed.
-        unseen = 1 - (ALPHA / 2) ** (1 / len(shares))
-        return (0.0, unseen) if mean == 0 else (1 - unseen, 1.0)
     error = math.hypot(*shares)
-    if not error:
-        return mean, mean
+    if error < _ROUNDING:
+        # No spread to go by. This is the largest share of other topics that so many could all have missed.
+        unseen = 1 - (ALPHA / 2) ** (1 / len(shares))
+        return mean * (1 - unseen), mean + (1 - mean) * unseen
     t = t_quantile(1 - ALPHA / 2, len(shares) - 1)
     # The Cornish-Fisher term for skew, used only to lengthen the side that has the long tail.
     lean = _SKEW_WEIGHT * sum((share / error) ** 3 for share in shares) * (2 * t * t + 1) / 6

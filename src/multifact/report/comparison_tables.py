@@ -38,12 +38,14 @@ def comparisons(made: Sequence[Comparison], field: str) -> Table:
     pairing = (
         "paired on shared topics" if all(one.paired for one in made) else "unpaired if no topic is shared"
     )
-    note = (
-        f"First minus second, {pairing}, with 95% intervals. A difference counts when its permutation p "
-        f"and its corrected p are at most 0.05. The latter is a t test's, by Holm's method over "
-        f"{counted(n_tests, 'test')}{', with and without the bias' if with_bias else ''}. Detectable is the "
-        f"smallest difference that would be found four times in five. A test needs {FEWEST_TOPICS} topics."
+    method = (
+        "A difference counts when its permutation p and its corrected p are at most 0.05. The latter is a t "
+        f"test's, by Holm's method over {counted(n_tests, 'test')}"
+        f"{', with and without the bias' if with_bias else ''}. Detectable is the smallest difference that "
+        "would be found four times in five. In brackets, 95% intervals. "
     )
+    note = f"First minus second, {pairing}. {method if n_tests else ''}"
+    note += f"A test needs {FEWEST_TOPICS} topics on each side."
     return Table(f"compare-{file_stem(field)}", f"Differences by {field}", note, headings, rows)
 
 

@@ -52,8 +52,8 @@ def caveats(contents: Contents) -> list[str]:
     n_topics = len(topic_means(contents.scored))
     if 0 < n_topics < _FEW_TOPICS:
         found.append(
-            f"The scores rest on {counted(n_topics, 'topic')}. So few can miss the rare answer that is far "
-            "off, and they speak only for topics like themselves."
+            f"The scores rest on {counted(n_topics, 'topic')}. With so few, a rare kind of answer is easily "
+            "missed, and the findings hold only for topics like these."
         )
     if "continent" in contents.fields:
         located = group_by(contents.results, "continent")
