@@ -45,10 +45,10 @@ def write_dump(path: Path, count: int) -> None:
 
 
 def time_import(file: Path, count: int) -> Path:
-    out, start = file.with_suffix(".db"), time.perf_counter()
+    out = file.with_suffix(".db")
     command = [sys.executable, "-m", "multifact", "sources", "import", str(file), "--out", str(out)]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    seconds = time.perf_counter() - start
+    seconds = usage.ru_utime + usage.ru_stime
     if status:
         sys.exit(f"the import of {file.name} failed")
     print(
@@ -72,12 +72,12 @@ def time_look_ups(database: Path) -> None:
 
 
 def main() -> None:
-    print("| input | articles | seconds | articles/s | peak MB |\n|---|---:|---:|---:|---:|")
+    print("| input | articles | CPU seconds | articles/s | peak MB |\n|---|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file, write, counts in (
             ("3kB.jsonl", write_json_lines, (20_000, 200_000)),
-            ("3kB.xml.bz2", write_dump, (5_000, 50_000)),
+            ("3kB.xml.bz2", write_dump, (1_000, 10_000)),
         ):
             for count in counts:
                 write(folder / file, count)

@@ -1,5 +1,6 @@
 import pytest
 
+from multifact.errors import SourceError
 from multifact.sources.pages import NoArticleError, Page, prose_of
 
 
@@ -31,6 +32,7 @@ def prose(wikitext, lang="en"):
             "{|\n!Year!!Film\n|-\n|rowspan=2|1990||A\n|-\n|B\n|}",
             "Year: 1990; Film: A.\nYear: 1990; Film: B.",
         ),
+        ("en", "About {{formatnum:{{Population|X}}}} people.", "About people."),
         ("en", "If a < b &lt;script&gt; then.", "If a < b <script> then."),
     ],
 )
@@ -74,3 +76,9 @@ def test_a_disambiguation_names_its_candidates():
     with pytest.raises(NoArticleError, match='use one of "Title \\(film\\)", "Other"'):
         prose("* [[Other]]\n* [[Title (film)|a film]]\n{{Disambiguation}}")
     assert prose("Text.{{disambiguation needed}}") == "Text."
+
+
+@pytest.mark.parametrize("opener", ["{{a|", "[[a|", "<div>", "{|\n|a\n", "[http://a "])
+def test_markup_that_never_closes_is_refused(opener):
+    with pytest.raises(SourceError, match="limit"):
+        prose(opener * 20_000)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from multifact.errors import InputError
+from multifact.errors import InputError, SourceError
 from multifact.limits import MAX_ARTICLE_CHARACTERS
 from multifact.sources.titles import ambiguity
 
@@ -45,6 +45,11 @@ def prose_of(page: Page) -> str:
         from multifact.sources.markup import html, wikitext
 
         if page.markup == "wikitext":
+            if wikitext.is_too_tangled(text):
+                raise SourceError(
+                    f'the wikitext of "{page.title}" leaves more than {wikitext.MAX_UNCLOSED} brackets or '
+                    "tags open, which is the limit. Take this article from another source."
+                )
             candidates = wikitext.disambiguated_titles(text)
             text = wikitext.wikitext_to_html(text, page.lang or "en")
         else:

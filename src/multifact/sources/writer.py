@@ -85,9 +85,9 @@ def _save(db: sqlite3.Connection, import_id: int, batch: list[Page]) -> None:
         title, lang, text = clean_title(page.title), page.lang or UNSTATED, page.text.encode()
         about = (title, lang, page.entity and clean_title(page.entity), page.redirect)
         checksum = zlib.crc32(text, zlib.crc32(ascii((about, page.aliases)).encode(), checksum))
-        rows.append(
-            (page_id, import_id, *about, page.revision, page.url, page.markup, zlib.compress(text, 1))
-        )
+        # Markup shrinks enough to repay the time. Level 0 only wraps prose, in the same format.
+        deflated = zlib.compress(text, 1 if page.markup else 0)
+        rows.append((page_id, import_id, *about, page.revision, page.url, page.markup, deflated))
         names += [(title_key(name), clean_title(name), kind, page_id) for name, kind in _names(page)]
     sizes = Counter(page.lang or UNSTATED for page in batch if page.redirect is None)
     with db:

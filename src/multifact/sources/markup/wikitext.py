@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 
 import mwparserfromhell
 from mwparserfromhell.nodes import Node, Tag, Template, Wikilink
@@ -42,6 +43,18 @@ _DISAMBIGUATION = re.compile(
     re.I,
 )
 _LISTED_LINK = re.compile(r"^[*#][^\[\n]*\[\[([^\[\]|#\n]+)", re.M)
+_BRACKET = re.compile(r"[\[\]{}]|<(/?)(?!br\b|hr\b)([a-z]\w*)(?![^<>]{0,500}/>)", re.I)
+_OPENER = {"]": "[", "}": "{"}
+MAX_UNCLOSED = 400
+
+
+def is_too_tangled(wikitext: str) -> bool:
+    """The parser reads on to the page's end for each bracket or tag left open, which takes quadratic time."""
+    depths: Counter[str] = Counter()
+    for found in _BRACKET.finditer(_NOT_TEXT.sub("", wikitext)):
+        name = found[2] or _OPENER.get(found[0], found[0])
+        depths[name] = max(0, depths[name] + (-1 if found[1] or found[0] in _OPENER else 1))
+    return depths.total() > MAX_UNCLOSED
 
 
 def disambiguated_titles(wikitext: str) -> list[str] | None:
@@ -101,9 +114,10 @@ def _tag(tag: Tag, language: str) -> str:
 
 
 def _template(template: Template, language: str) -> str:
-    name, _, magic_argument = " ".join(str(template.name).replace("_", " ").split()).partition(":")
+    called = _render(template.name, language).replace("<br>", " ").replace("_", " ")
+    name, _, magic_argument = " ".join(called.split()).partition(":")
     name = name.lower()
-    values, named = [html.escape(magic_argument.strip())] if magic_argument else [], {}
+    values, named = [magic_argument.strip()] if magic_argument else [], {}
     for parameter in template.params:
         key, value = str(parameter.name).strip(), _render(parameter.value, language).strip()
         value = value.removeprefix("<br>").removesuffix("<br>").strip()
