@@ -91,10 +91,14 @@ def measure(folder: Path) -> None:
         sys.exit("opening the page needs chromium on PATH")
     with chromium() as browser:
         page = browser.new_page()
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
         start = time.perf_counter()
         page.goto((out / "report.html").resolve().as_uri())
         page.locator("#answer .sign").first.wait_for()
         print(f"open, until the first answer is shown: {time.perf_counter() - start:.2f} s")
+        metrics = {one["name"]: one["value"] for one in session.send("Performance.getMetrics")["metrics"]}
+        print(f"the page's processor time: {metrics['ProcessTime']:.2f} s")
 
 
 if __name__ == "__main__":
