@@ -1,5 +1,6 @@
 """Facts judged per second by a server that takes 100 ms a reply, one request at a time and 32 at once."""
 
+import multiprocessing
 import os
 import tempfile
 import time
@@ -36,9 +37,11 @@ def facts_per_second(server: ScriptedServer, concurrency: int, n_answers: int) -
 
 
 def main() -> None:
-    with ScriptedServer(slow_judge) as server:
-        facts_per_second(server, 1, 1)  # Imports are left out of the timing.
-        alone, together = facts_per_second(server, 1, 12), facts_per_second(server, 32, 384)
+    server = ScriptedServer(slow_judge)
+    # In a process of its own, the server does not compete with the client for the interpreter.
+    multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
+    facts_per_second(server, 1, 1)  # Imports are left out of the timing.
+    alone, together = facts_per_second(server, 1, 12), facts_per_second(server, 32, 384)
     print(f"one at a time: {alone:.1f} a second; 32 at once: {together:.0f}; {together / alone:.1f} times")
 
 
