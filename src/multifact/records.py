@@ -13,10 +13,17 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     def __getitem__(self, name: str) -> Any:
-        """A field by name, so that code written for the JSON reads records too."""
-        if name not in type(self).model_fields:
-            raise KeyError(name)
-        return getattr(self, name)
+        """A field as it stands in the JSON, so that code written for the files reads records too."""
+        return self.model_dump(mode="json", include={name})[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.keys()
+
+    def keys(self) -> list[str]:
+        return list(type(self).model_fields)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
 
 
 class Answer(Record):

@@ -18,8 +18,10 @@ class HubModel:
 
     def file(self, filename: str) -> Path:
         """With a pinned revision, a file that is already cached needs no network."""
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+        if isinstance(cached := try_to_load_from_cache(self.name, filename, revision=self.revision), str):
+            return Path(cached)
         try:
             return Path(hf_hub_download(self.name, filename, revision=self.revision))
         except Exception as error:  # The hub client raises its own errors, its HTTP library's and OSError.

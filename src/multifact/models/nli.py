@@ -12,7 +12,6 @@ from multifact.models.hub import HubModel
 from multifact.models.layers import LAYERS, WIDTH, Checkpoint, Layer, padded_batches
 
 MAX_PAIR_TOKENS = 256
-ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 
 
 class NliModel:
@@ -29,13 +28,11 @@ class NliModel:
         self._layers = [Layer(checkpoint, f"deberta.encoder.layer.{n}", relative) for n in range(LAYERS)]
         self._pool = checkpoint.linear("pooler.dense", gelu=True, exact=True)
         self._classifier = [checkpoint.mapped(f"classifier.{part}").float() for part in ("weight", "bias")]
-        self.tokens_read = 0
 
     @torch.inference_mode()
     def read(self, pairs: Sequence[tuple[str, str]]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """For each premise and hypothesis: the three logits, and the state that they are computed from."""
         ids = [torch.tensor(encoding.ids) for encoding in self._tokenizer.encode_batch_fast(list(pairs))]
-        self.tokens_read += sum(map(len, ids))
         pooled = torch.zeros(len(pairs), WIDTH)
         for indices, stack, padding in padded_batches(ids, self._checkpoint):
             states = self._input_norm(self._checkpoint.place(self._vocabulary[stack]))

@@ -59,6 +59,8 @@ def prose_sentences(text: str, language: str) -> list[Sentence]:
                 found.append(Sentence(plain[start:end], positions[start:end], lead_in if mark else ""))
         if not mark:
             lead_in = found[-1].text[:-1] if found and plain.endswith((":", "：")) else ""
+            if lead_in and len(_WORD.findall(lead_in)) <= _LONGEST_HEADING_WORDS:
+                found.pop()
     return found
 
 
@@ -93,7 +95,7 @@ def _is_heading(line: str, plain: str, *, listed: bool, last: bool) -> bool:
     if _ENDS_A_SENTENCE.search(plain) or len(_WORD.findall(plain)) > _LONGEST_HEADING_WORDS:
         return False
     if plain.endswith((":", "：")):
-        return True
+        return not regex.search(r"\w\w\p{Sentence_Terminal}", plain)
     if last or line.startswith("|"):
         return False
     if regex.search(r"^[^*]{0,4}\*\*[^*]+\*\*$", line):

@@ -24,6 +24,7 @@ ENGLISH_FUNCTION_WORDS = frozenset(
 )
 
 
+@functools.lru_cache(maxsize=200_000)
 def fold(word: str) -> str:
     """One spelling whatever the case, the accents or the script of the digits."""
     if word[0].isdigit():

@@ -1,0 +1,1 @@
+"""Which words of a fact stand where in an article: the ground that retrieval and verification share."""

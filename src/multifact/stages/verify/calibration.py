@@ -1,0 +1,70 @@
+"""From word coverage and the NLI model's reading to the probability that people would call a fact supported.
+
+Three logistic regressions, with one set of weights for English and one for all other pairs of languages:
+`glance` sees coverage alone, `reading` adds the NLI model, and `context` adds the rest of the answer.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+
+from multifact.stages.matching.cover import Cover
+from multifact.stages.matching.index import Floats
+
+ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
+# The model is spared a fact below this logit, unless a sentence is near enough to it to contradict it.
+_HOPELESS_LOGIT = -1.5
+SAME_MATTER_SHARE = 0.5
+_USUAL_SUPPORT = 0.55
+_IMAGINARY_FACTS = 3
+
+
+def glance_features(covers: Sequence[Cover]) -> Floats:
+    return np.array([cover.coverage for cover in covers], np.float32)
+
+
+def reading_features(covers: Sequence[Cover], logits: Floats, states: Floats) -> Floats:
+    log_probabilities = log_softmax(logits, axis=1)
+    decisive = np.exp(log_probabilities[:, [ENTAILMENT, CONTRADICTION]])
+    # A contradiction means most where the words match, since negation and swapped roles keep them all.
+    checks = np.array(
+        [(1, c.coverage.share, c.coverage.missing_number, c.coverage.missing_name) for c in covers]
+    )
+    crossed = (decisive[:, :, None] * checks[:, None, :]).reshape(len(covers), -1)
+    gists = np.array([cover.gist for cover in covers])
+    return np.hstack([glance_features(covers), log_probabilities, crossed, states, gists], dtype=np.float32)
+
+
+def support_of_others(probabilities: Floats) -> Floats:
+    """For each of an answer's facts, how much better than usual its other facts fare."""
+    above = probabilities - _USUAL_SUPPORT
+    others: Floats = (above.sum() - above) / (len(above) - 1 + _IMAGINARY_FACTS)
+    return others
+
+
+def context_features(logits: Floats, contradiction: Floats, others: Floats) -> Floats:
+    """Words match by chance in an invented biography, and paraphrase hides the match in a sound one.
+
+    Good company does nothing for a fact that the model finds contradicted.
+    """
+    return np.column_stack([logits, np.where(others > 0, others * (1 - contradiction), others)])
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: Mapping[str, Floats]
+    """Each regression's coefficients, then its intercept."""
+
+    def logits(self, regression: str, features: Floats) -> Floats:
+        coefficients = self.weights[regression]
+        logits: Floats = features @ coefficients[:-1] + coefficients[-1]
+        return logits
+
+    def glance(self, covers: Sequence[Cover]) -> tuple[Floats, NDArray[np.bool_]]:
+        """The logits from coverage, and which facts are worth reading. A glance never accepts a fact."""
+        logits = self.logits("glance", glance_features(covers))
+        same_matter = np.array([cover.coverage.plain_share_in_first >= SAME_MATTER_SHARE for cover in covers])
+        return logits, same_matter | (logits > _HOPELESS_LOGIT)
