@@ -13,7 +13,7 @@ from torch import Tensor
 
 from multifact.models.device import Compute
 from multifact.models.hub import LABSE
-from multifact.models.layers import LAYERS, MAX_TOKENS, WIDTH, Checkpoint, Layer, padded_batches
+from multifact.models.layers import LAYERS, MAX_TOKENS, WIDTH, Checkpoint, Layer
 from multifact.records import Span
 
 # Words line up with their translations best in the middle of the network.
@@ -73,11 +73,11 @@ class TextEncoder:
         """A unit vector for each text. This runs the upper half of the network, so it doubles the cost."""
         vectors = torch.zeros(len(texts), WIDTH)
         lower = [tokens.padded_states for tokens in self.tokens(texts)]
-        for indices, stack, padding in padded_batches(lower, self._checkpoint):
-            states = self._checkpoint.place(stack)
+        for pack in self._checkpoint.packs(lower):
+            states = self._checkpoint.place(pack.gather(lower))
             for layer in self._upper_layers:
-                states = layer(states, padding, first_only=layer is self._upper_layers[-1])
-            vectors[indices] = states[:, 0].float().cpu()
+                states = layer(states, pack, first_only=layer is self._upper_layers[-1])
+            vectors[pack.indices] = states.float().cpu()
         pooler = (self._checkpoint.mapped(f"pooler.dense.{part}") for part in ("weight", "bias"))
         return torch.nn.functional.normalize(torch.nn.functional.linear(vectors, *pooler).tanh()).numpy()
 
@@ -94,11 +94,14 @@ class TextEncoder:
         encodings = self._tokenizer.encode_batch(texts)
         ids = [torch.tensor(encoding.ids) for encoding in encodings]
         norm = self._checkpoint.norm("embeddings.LayerNorm")
+        positions = [torch.arange(len(sequence)) for sequence in ids]
         encoded = {}
-        for indices, stack, padding in padded_batches(ids, self._checkpoint):
-            states = norm(self._checkpoint.place(self._vocabulary[stack] + self._positions[: stack.shape[1]]))
+        for pack in self._checkpoint.packs(ids):
+            embedded = self._vocabulary[pack.gather(ids)] + self._positions[pack.gather(positions)]
+            states = norm(self._checkpoint.place(embedded))
             for layer in self._lower_layers:
-                states = layer(states, padding)
-            for index, row in zip(indices, states.cpu(), strict=True):
-                encoded[index] = Tokens(encodings[index].offsets[1:-1], row[: len(ids[index])].clone())
+                states = layer(states, pack)
+            for index, start in zip(pack.indices, pack.starts, strict=True):
+                own = states[start : start + len(ids[index])].to("cpu", copy=True)
+                encoded[index] = Tokens(encodings[index].offsets[1:-1], own)
         return [encoded[index] for index in range(len(texts))]

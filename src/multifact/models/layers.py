@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from multifact.models.device import Compute
 from multifact.models.hub import HubModel
+from multifact.models.packing import ROW_STEP, Pack, packs
 
 HEADS = 12
 WIDTH = 768
@@ -39,6 +40,9 @@ class Checkpoint:
 
     def place(self, tensor: Tensor) -> Tensor:
         return tensor.to(self.device, self.dtype)
+
+    def packs(self, sequences: Sequence[Tensor]) -> Iterator[Pack]:
+        return packs([len(sequence) for sequence in sequences], self.device, self.dtype)
 
     def norm(self, name: str) -> Function:
         weight, bias = (self.place(self.mapped(f"{name}.{part}")) for part in ("weight", "bias"))
@@ -73,10 +77,9 @@ def _int8_linear(weight: Tensor, bias: Tensor) -> Function:
     quantised = (weight / weight_scale[:, None]).round().to(torch.int8).t()
 
     def product(states: Tensor) -> Tensor:
-        rows = states.reshape(-1, states.shape[-1])
-        scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-6) / 127
-        sums = torch._int_mm((rows / scale).round_().to(torch.int8), quantised)
-        return torch.addcmul(bias, sums.to(bias.dtype).mul_(scale), weight_scale).view(*states.shape[:-1], -1)
+        scale = states.abs().amax(1, keepdim=True).clamp_(min=1e-6) / 127
+        sums = torch._int_mm((states / scale).round_().to(torch.int8), quantised)
+        return torch.addcmul(bias, sums.to(bias.dtype).mul_(scale), weight_scale)
 
     return product
 
@@ -99,18 +102,24 @@ class Layer:
             terms = checkpoint.linear(*projections[:2], exact=True)(relative) * self._scale
             self._positions = terms.view(len(relative), 2, HEADS, -1).permute(1, 2, 3, 0).contiguous()
 
-    def __call__(self, states: Tensor, padding: Tensor, *, first_only: bool = False) -> Tensor:
-        """`padding` is added to attention scores. `first_only` computes just the first token's output."""
-        batch, length, _ = states.shape
-        query, key, value = self._project(states).view(batch, length, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
-        bias = (
-            padding if self._positions is None else _relative_bias(query, key, self._positions).add_(padding)
-        )
+    def __call__(self, states: Tensor, pack: Pack, *, first_only: bool = False) -> Tensor:
+        """`first_only` computes just each sequence's first token."""
+        projected = self._project(states)
+        mixed = torch.zeros_like(states)
+        for rows, padding in pack.groups:
+            count, _, _, length = padding.shape
+            query, key, value = projected[rows].view(count, length, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
+            bias = (
+                padding if self._positions is None else _relative_bias(query, key, self._positions, padding)
+            )
+            heads = functional.scaled_dot_product_attention(query, key, value, bias, scale=self._scale)
+            mixed[rows].view(count, length, HEADS, -1).copy_(heads.transpose(1, 2))
         if first_only:
-            states, query, bias = states[:, :1], query[:, :, :1], bias[:, :, :1]
-        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=self._scale)
-        states = self._attention_norm(self._merge(mixed.transpose(1, 2).flatten(2)).add_(states))
-        return self._output_norm(self._contract(self._expand(states)).add_(states))
+            firsts = pack.starts + [0] * (-len(pack.starts) % ROW_STEP)
+            states, mixed = states[firsts], mixed[firsts]
+        states = self._attention_norm(self._merge(mixed).add_(states))
+        states = self._output_norm(self._contract(self._expand(states)).add_(states))
+        return states[: len(pack.starts)] if first_only else states
 
 
 def _bucket(distance: int) -> int:
@@ -125,7 +134,7 @@ def _bucket(distance: int) -> int:
 _BUCKETS = torch.tensor([_bucket(distance) for distance in range(1 - MAX_TOKENS, MAX_TOKENS)])
 
 
-def _relative_bias(query: Tensor, key: Tensor, positions: Tensor) -> Tensor:
+def _relative_bias(query: Tensor, key: Tensor, positions: Tensor, padding: Tensor) -> Tensor:
     batch, _, length, _ = query.shape
     span = 2 * length - 1
     rows = _BUCKETS[MAX_TOKENS - length : MAX_TOKENS + length - 1].to(query.device)
@@ -138,24 +147,4 @@ def _relative_bias(query: Tensor, key: Tensor, positions: Tensor) -> Tensor:
 
     to_position = by_distance(query, positions[1].index_select(2, rows.flip(0)))
     from_position = by_distance(key, positions[0].index_select(2, rows))
-    return from_position.transpose(2, 3).contiguous().add_(to_position)
-
-
-def padded_batches(
-    sequences: Sequence[Tensor], checkpoint: Checkpoint
-) -> Iterator[tuple[list[int], Tensor, Tensor]]:
-    """Sequences of like length within a token budget: their indices, their stack, and its padding scores."""
-    budget = 1024 if checkpoint.device.type == "cpu" else 16384
-    waiting = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
-    while waiting:
-        # Few distinct shapes, since a kernel is compiled and kept for each.
-        length = -(-len(sequences[waiting[-1]]) // 4) * 4
-        indices = [waiting.pop()]
-        while waiting and len(indices) < budget // length and len(sequences[waiting[-1]]) > 0.75 * length - 4:
-            indices.append(waiting.pop())
-        stack = sequences[0].new_zeros((len(indices), length, *sequences[0].shape[1:]))
-        padding = torch.zeros(len(indices), 1, 1, length)
-        for row, index in enumerate(indices):
-            stack[row, : len(sequences[index])] = sequences[index]
-            padding[row, ..., len(sequences[index]) :] = -1e4
-        yield indices, stack, checkpoint.place(padding)
+    return from_position.transpose(2, 3).contiguous().add_(to_position).add_(padding)

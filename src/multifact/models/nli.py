@@ -6,10 +6,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+from torch.nn import functional
 
 from multifact.models.device import Compute
 from multifact.models.hub import HubModel
-from multifact.models.layers import LAYERS, WIDTH, Checkpoint, Layer, padded_batches
+from multifact.models.layers import LAYERS, WIDTH, Checkpoint, Layer
 
 MAX_PAIR_TOKENS = 256
 
@@ -26,17 +27,20 @@ class NliModel:
         relative = checkpoint.place(checkpoint.mapped("deberta.encoder.rel_embeddings.weight"))
         relative = checkpoint.norm("deberta.encoder.LayerNorm")(relative)
         self._layers = [Layer(checkpoint, f"deberta.encoder.layer.{n}", relative) for n in range(LAYERS)]
-        self._pool = checkpoint.linear("pooler.dense", gelu=True, exact=True)
-        self._classifier = [checkpoint.mapped(f"classifier.{part}").float() for part in ("weight", "bias")]
+        self._pooler, self._classifier = (
+            [checkpoint.mapped(f"{name}.{part}").float() for part in ("weight", "bias")]
+            for name in ("pooler.dense", "classifier")
+        )
 
     @torch.inference_mode()
     def read(self, pairs: Sequence[tuple[str, str]]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """For each premise and hypothesis: the three logits, and the state that they are computed from."""
         ids = [torch.tensor(encoding.ids) for encoding in self._tokenizer.encode_batch_fast(list(pairs))]
-        pooled = torch.zeros(len(pairs), WIDTH)
-        for indices, stack, padding in padded_batches(ids, self._checkpoint):
-            states = self._input_norm(self._checkpoint.place(self._vocabulary[stack]))
+        firsts = torch.zeros(len(pairs), WIDTH)
+        for pack in self._checkpoint.packs(ids):
+            states = self._input_norm(self._checkpoint.place(self._vocabulary[pack.gather(ids)]))
             for layer in self._layers:
-                states = layer(states, padding, first_only=layer is self._layers[-1])
-            pooled[indices] = self._pool(states[:, 0]).float().cpu()
-        return torch.nn.functional.linear(pooled, *self._classifier).numpy(), pooled.numpy()
+                states = layer(states, pack, first_only=layer is self._layers[-1])
+            firsts[pack.indices] = states.float().cpu()
+        pooled = functional.gelu(functional.linear(firsts, *self._pooler))
+        return functional.linear(pooled, *self._classifier).numpy(), pooled.numpy()

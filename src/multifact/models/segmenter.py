@@ -22,9 +22,11 @@ _SHAPES = 6
 _FARTHEST = 6
 _MOST_SEGMENTS = 40
 _SENTENCES_AT_ONCE = 32
-# Below one half, because a claim that is missed is never checked.
+
+# Below one half: a claim that is missed is never checked, and a fact reads worse with too little than too much.
 CUT_THRESHOLD = 0.4
-CLAIM_THRESHOLD = 0.4
+CLAIM_THRESHOLD = 0.35
+NEED_THRESHOLD = 0.2
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Khmer}\p{Myanmar}\p{Lao}，、；：（《“「]"
 )
@@ -128,7 +130,7 @@ class Segmenter(nn.Module):
         claim_logits[torch.arange(segments.shape[1]) >= counts[:, None]] = -torch.inf
         best = claim_logits == claim_logits.amax(1, keepdim=True)
         sentence, claim = (best | (claim_logits.sigmoid() > CLAIM_THRESHOLD)).nonzero(as_tuple=True)
-        needs = self.read_needs(segments, counts, sentence, claim) > 0
+        needs = self.read_needs(segments, counts, sentence, claim).sigmoid() > NEED_THRESHOLD
         spans = [
             list(pairwise([0, *(found.offsets[edge][0] for edge in row[1:-1]), len(text)]))
             for text, found, row in zip(texts, tokens, edges, strict=True)

@@ -20,6 +20,7 @@ _HOPELESS_LOGIT = -1.5
 SAME_MATTER_SHARE = 0.5
 _USUAL_SUPPORT = 0.55
 _IMAGINARY_FACTS = 3
+_COMPANY_LIMITS = (-0.35, 0.15)
 
 
 def glance_features(covers: Sequence[Cover]) -> Floats:
@@ -45,12 +46,17 @@ def support_of_others(probabilities: Floats) -> Floats:
     return others
 
 
-def context_features(logits: Floats, contradiction: Floats, others: Floats) -> Floats:
+def context_features(logits: Floats, others: Floats) -> Floats:
     """Words match by chance in an invented biography, and paraphrase hides the match in a sound one.
 
-    Good company does nothing for a fact that the model finds contradicted.
+    The company counts only so far, so that it settles doubtful facts and leaves clear ones alone.
     """
-    return np.column_stack([logits, np.where(others > 0, others * (1 - contradiction), others)])
+    return np.column_stack([logits, others.clip(*_COMPANY_LIMITS)])
+
+
+def ceiling(contradiction: float) -> float:
+    """No regression may accept what the NLI model is sure is contradicted: the labels hold too few negations."""
+    return float(np.interp(contradiction, (0.6, 1), (1, 0.35)))
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from multifact.stages.verify.calibration import (
     CONTRADICTION,
     SAME_MATTER_SHARE,
     Calibration,
+    ceiling,
     context_features,
     reading_features,
     support_of_others,
@@ -113,7 +114,7 @@ def in_context(checks: Sequence[Check]) -> Floats:
     others = np.zeros_like(logits)
     for rows in company.values():
         others[rows] = support_of_others(expit(logits[rows]))
-    return context_features(logits, np.array([check.contradiction for check in checks], np.float32), others)
+    return context_features(logits, others)
 
 
 def weigh(checks: Sequence[Check], judge: Judge) -> None:
@@ -121,7 +122,7 @@ def weigh(checks: Sequence[Check], judge: Judge) -> None:
     weigh_alone(checks, judge)
     probabilities = expit(judge.calibration.logits("context", in_context(checks)))
     for check, probability in zip(checks, probabilities.tolist(), strict=True):
-        check.probability = round(probability, 4)
+        check.probability = round(min(probability, ceiling(check.contradiction)), 4)
 
 
 def judgement(checks: Sequence[Check]) -> Judgement:

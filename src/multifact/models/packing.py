@@ -1,0 +1,51 @@
+"""Many sequences end to end in one matrix, so that products with the weights are large and waste nothing.
+
+A sequence's padding depends on its own length alone. Its result is then the same in any company, even in
+bfloat16, where a last bit could otherwise move a cut or change which sentence is the evidence.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+import torch
+from torch import Tensor
+
+# A kernel is compiled and kept for each shape, so shapes come in steps.
+ROW_STEP = 64
+_LENGTH_STEP = 4
+_CPU_TOKENS, _GPU_TOKENS = 1024, 16384
+
+
+@dataclass(frozen=True)
+class Pack:
+    indices: list[int]
+    starts: list[int]
+    """Each sequence's first row."""
+    groups: list[tuple[slice, Tensor]]
+    """The rows of the sequences of one padded length, and what their padding adds to attention scores."""
+    rows: int
+
+    def gather(self, sequences: Sequence[Tensor]) -> Tensor:
+        matrix = sequences[0].new_zeros((self.rows, *sequences[0].shape[1:]))
+        for index, start in zip(self.indices, self.starts, strict=True):
+            matrix[start : start + len(sequences[index])] = sequences[index]
+        return matrix
+
+
+def packs(lengths: Sequence[int], device: torch.device, dtype: torch.dtype) -> Iterator[Pack]:
+    budget = _CPU_TOKENS if device.type == "cpu" else _GPU_TOKENS
+    padded = [length + -length % _LENGTH_STEP for length in lengths]
+    waiting = sorted(range(len(lengths)), key=lengths.__getitem__)
+    while waiting:
+        indices, used = [], 0
+        while waiting and used + padded[waiting[-1]] <= budget:
+            indices.append(waiting.pop())
+            used += padded[indices[-1]]
+        groups, row = [], 0
+        for size, members in groupby(indices, padded.__getitem__):
+            real = torch.tensor([lengths[index] for index in members]).view(-1, 1, 1, 1)
+            padding = torch.where(torch.arange(size) < real, 0, -1e4).to(device, dtype)
+            groups.append((slice(row, row := row + size * len(real)), padding))
+        starts = list(accumulate((padded[index] for index in indices[:-1]), initial=0))
+        yield Pack(indices, starts, groups, used + -used % ROW_STEP)
