@@ -1,7 +1,7 @@
 """The local preset against human labels, cross-validated by topic: python -m benchmarks.accuracy
 
-Each fact is judged by a calibration that was fitted without its topic. The splitter and the aligner saw none of
-these topics. With --save, each language's bias is written to the file that ships with the package.
+Each fact is judged by a calibration that was fitted without its topic. The splitter and the aligner saw none
+of these topics. With --save, each language's bias is written to the file that ships with the package.
 """
 
 import argparse
@@ -108,9 +108,8 @@ def show_languages(corpus: Corpus, pairs: list[Example]) -> dict[str, dict]:
         show(language, facts, "balanced_accuracy", "recall_supported", "recall_not_supported")
         show("", scores, "correlation", "mean_error")
         low, high = bias.interval
-        print(
-            f"{'':13} bias {bias.mean:+.3f} [{low:+.3f}, {high:+.3f}]; facts {ratio:.2f}; pairs {true:.3f} / {twins:.3f}"
-        )
+        print(f"{'':13} bias {bias.mean:+.3f} [{low:+.3f}, {high:+.3f}]; facts {ratio:.2f}")
+        print(f"{'':13} pairs: {true:.3f} of the true facts accepted, {twins:.3f} of the twins")
         targets = (
             facts["balanced_accuracy"].value >= 0.78,
             min(facts["recall_supported"].value, facts["recall_not_supported"].value) >= 0.70,
@@ -136,9 +135,8 @@ def show_model_gaps(corpus: Corpus, answers: list[SplitAnswer]) -> None:
         weigh([check for answer in own for check in answer.checks], judge)
         errors[model] = on_answers(own)["mean_error"].value
     for first, second in combinations(MODELS, 2):
-        print(
-            f"gap {first} to {second}, each left out of the fit: off by {abs(errors[first] - errors[second]):.3f}"
-        )
+        error = abs(errors[first] - errors[second])
+        print(f"gap {first} to {second}, each left out of the fit: off by {error:.3f}")
 
 
 def show_pairs(pairs: list[Example], judge: Judge) -> None:

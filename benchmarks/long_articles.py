@@ -1,4 +1,4 @@
-"""Does a long article make a false fact true, or one language look worse? python -m benchmarks.long_articles"""
+"""Do long articles make false facts true, or a language look worse? python -m benchmarks.long_articles"""
 
 import argparse
 import json

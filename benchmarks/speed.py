@@ -108,7 +108,7 @@ def english() -> None:
     answers = sampled_english(8)
     stock = baseline_rate(ENGLISH_NLI, [(top_three(f.claim), f.claim.text) for f in facts_of(answers)])
     print(f"English, baseline: {stock:.1f} facts/s")
-    for precision in ("auto", "float32", "int8"):
+    for precision in dict.fromkeys((Compute().resolved_precision, "float32")):
         rate = our_rate(warm_pipeline(precision=precision), list(map(task_of, answers)))
         print(f"English, {precision}: {rate:.1f} facts/s, {rate / stock:.1f} times the baseline", flush=True)
 

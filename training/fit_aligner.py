@@ -101,7 +101,7 @@ def loss_of(aligner: Aligner, batch: list[Pair]) -> Tensor:
     wanted = [term.key for term, kept in zip(counterparts, used.tolist(), strict=True) if kept]
     present = torch.tensor([[key in pair.keys for pair in batch] for key in wanted]).float()
     return (
-        # A missed match weighs more: a sentence picked at random rarely matches, while a retrieved one often does.
+        # A missed match weighs more: a random sentence rarely matches, while a retrieved one often does.
         8 * cross_entropy(by_sentence, present, pos_weight=torch.tensor(4.0))
         + cross_entropy(foreign.content_logits, content * torch.where(sure, 1.0, 0.5))
         + cross_entropy(foreign.name_logits, name.float())

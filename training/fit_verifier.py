@@ -69,7 +69,7 @@ def fit_alone(rows: Rows, english: bool) -> dict[str, np.ndarray]:
 
 
 def fit_english(rows: Rows) -> dict[str, np.ndarray]:
-    """Leaves each check with a logit from a fit that did not see its topic, which the context is fitted on."""
+    """The context is fitted on logits from fits that did not see their topics."""
     for fold in range(INNER_FOLDS):
         inside = [fold_of(topic_of(check), INNER_FOLDS) == fold for check, _, _ in rows]
         weights = fit_alone([row for row, held in zip(rows, inside, strict=True) if not held], english=True)

@@ -27,7 +27,7 @@ def stock(kind, model):
 @pytest.mark.parametrize(
     ("model", "tolerances"),
     [
-        (ENGLISH_NLI, {"float32": 1e-4, "bfloat16": 0.02, "int8": 0.05}),
+        (ENGLISH_NLI, {"float32": 1e-4, "bfloat16": 0.02}),
         (MULTILINGUAL_NLI, {"float32": 1e-4}),
     ],
 )
@@ -50,6 +50,13 @@ def test_encoder_states_and_vectors():
         np.testing.assert_allclose(tokens.states, expected[1 : 1 + len(tokens.offsets)], atol=1e-3)
     vectors = torch.nn.functional.normalize(output.pooler_output)
     np.testing.assert_allclose(encoder.sentence_vectors(texts), vectors, atol=1e-4)
+
+
+def test_a_texts_states_do_not_depend_on_its_batch():
+    texts = [text for pair in PAIRS for text in pair]
+    together = TextEncoder(Compute("cpu")).tokens(texts)[1].states
+    [alone] = TextEncoder(Compute("cpu")).tokens(texts[1:2])
+    np.testing.assert_allclose(alone.states, together, atol=1e-4)
 
 
 def test_a_device_that_is_not_there_is_named():

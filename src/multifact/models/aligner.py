@@ -1,8 +1,8 @@
 """Word vectors for matching across languages, from LaBSE's token states through one fitted layer.
 
-The layer learnt, from texts and their English translations, to imitate matching the translation word for word.
-So it also says how near a true match should be for each word, whether the word carries content, and whether
-it is part of a name: this is what evens out the languages, with no list or constant for any of them.
+The layer learnt, from texts and their English translations, to imitate matching the translation word for
+word. So it also says how near a true match should be for each word, whether the word carries content, and
+whether it is part of a name: this evens out the languages, with no list or constant for any of them.
 """
 
 from collections.abc import Sequence

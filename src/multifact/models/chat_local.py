@@ -9,7 +9,7 @@ from typing import Any
 from multifact.cache import content_key
 from multifact.models.chat import ChatRequest, NoReply, Reply
 from multifact.models.device import Compute
-from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, precision_of, window_of
+from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, window_of
 from multifact.text.replies import without_reasoning
 
 DEFAULT_REPLY_TOKENS = 2048
@@ -25,7 +25,7 @@ class LocalBackend:
 
     @property
     def signature(self) -> str:
-        return f"hf:{self._name},{precision_of(self._compute)}"
+        return f"hf:{self._name},{self._compute.resolved_precision}"
 
     @functools.cached_property
     def _model(self) -> Any:

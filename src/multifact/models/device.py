@@ -9,7 +9,7 @@ from multifact.errors import InputError
 if TYPE_CHECKING:
     import torch
 
-Precision = Literal["auto", "float32", "bfloat16", "float16", "int8"]
+Precision = Literal["auto", "float32", "bfloat16", "float16"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Compute:
 
     @functools.cached_property
     def resolved_precision(self) -> str:
-        import torch
-
         if self.precision != "auto":
             return self.precision
+        import torch
+
         if self.torch_device.type == "cuda":
             return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
         # Emulated bfloat16 is slower than float32.

@@ -1,11 +1,12 @@
 """BERT and DeBERTa layers for inference, read straight from a checkpoint.
 
-They give the results of the transformers library, as the tests check, in about half its time on a CPU: weights
-are packed once, and DeBERTa's relative-position terms are computed once and cut to each batch's length.
+They give the results of the transformers library, as the tests check, in less time on a CPU: weights are
+packed once, and DeBERTa's relative-position terms are computed once and cut to each batch's length.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -20,6 +21,7 @@ HEADS = 12
 WIDTH = 768
 LAYERS = 12
 MAX_TOKENS = 512
+MAX_PAIR_TOKENS = 256
 _POSITION_BUCKETS = 256
 
 Function = Callable[[Tensor], Tensor]
@@ -29,10 +31,9 @@ class Checkpoint:
     """A model's weights, mapped from disk: of a large vocabulary only the rows in use reach memory."""
 
     def __init__(self, model: HubModel, compute: Compute, norm_epsilon: float) -> None:
-        self._file = safe_open(model.file("model.safetensors"), "pt")
+        self._file: Any = safe_open(model.file("model.safetensors"), "pt")
         self._norm_epsilon = norm_epsilon
         self.device, self.dtype = compute.torch_device, compute.dtype
-        self.int8 = compute.resolved_precision == "int8"
 
     def mapped(self, name: str) -> Tensor:
         tensor: Tensor = self._file.get_tensor(name)
@@ -48,40 +49,25 @@ class Checkpoint:
         weight, bias = (self.place(self.mapped(f"{name}.{part}")) for part in ("weight", "bias"))
         return lambda states: functional.layer_norm(states, (WIDTH,), weight, bias, self._norm_epsilon)
 
-    def linear(self, *names: str, gelu: bool = False, exact: bool = False) -> Function:
-        """The named layers side by side, as one product. `exact` keeps it out of int8."""
+    def linear(self, *names: str, gelu: bool = False) -> Function:
+        """The named layers side by side, as one product."""
         weight, bias = (
             self.place(torch.cat([self.mapped(f"{name}.{part}") for name in names]))
             for part in ("weight", "bias")
         )
-        if self.int8 and not exact:
-            product = _int8_linear(weight, bias)
-        elif self.device.type == "cpu" and _has_packed_products(self.dtype):
+        if self.device.type == "cpu" and _has_packed_products(self.dtype):
             packed = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
-            fused = ("gelu", [], "none") if gelu else ("none", [], "")
+            fused: tuple[str, list[float], str] = ("gelu", [], "none") if gelu else ("none", [], "")
             return lambda states: torch.ops.mkldnn._linear_pointwise(states, packed, bias, *fused)
-        else:
-            product = lambda states: functional.linear(states, weight, bias)  # noqa: E731
-        return (lambda states: functional.gelu(product(states))) if gelu else product
+        if gelu:
+            return lambda states: functional.gelu(functional.linear(states, weight, bias))
+        return lambda states: functional.linear(states, weight, bias)
 
 
 def _has_packed_products(dtype: torch.dtype) -> bool:
     if not torch.cpu._is_avx2_supported() or not hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return False
     return dtype == torch.float32 or (dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())
-
-
-def _int8_linear(weight: Tensor, bias: Tensor) -> Function:
-    """Scaled per token, so that no text's result depends on the rest of its batch."""
-    weight_scale = weight.abs().amax(1) / 127
-    quantised = (weight / weight_scale[:, None]).round().to(torch.int8).t()
-
-    def product(states: Tensor) -> Tensor:
-        scale = states.abs().amax(1, keepdim=True).clamp_(min=1e-6) / 127
-        sums = torch._int_mm((states / scale).round_().to(torch.int8), quantised)
-        return torch.addcmul(bias, sums.to(bias.dtype).mul_(scale), weight_scale)
-
-    return product
 
 
 class Layer:
@@ -94,13 +80,15 @@ class Layer:
         self._merge = checkpoint.linear(f"{name}.attention.output.dense")
         self._attention_norm = checkpoint.norm(f"{name}.attention.output.LayerNorm")
         self._expand = checkpoint.linear(f"{name}.intermediate.dense", gelu=True)
-        self._contract = checkpoint.linear(f"{name}.output.dense", exact=True)
+        self._contract = checkpoint.linear(f"{name}.output.dense")
         self._output_norm = checkpoint.norm(f"{name}.output.LayerNorm")
         self._scale = (WIDTH // HEADS * (1 if relative is None else 3)) ** -0.5
         self._positions = None
         if relative is not None:
-            terms = checkpoint.linear(*projections[:2], exact=True)(relative) * self._scale
-            self._positions = terms.view(len(relative), 2, HEADS, -1).permute(1, 2, 3, 0).contiguous()
+            terms = checkpoint.linear(*projections[:2])(relative) * self._scale
+            queries, keys = terms.view(len(relative), 2, HEADS, -1).permute(1, 2, 3, 0)
+            rows = _BUCKETS.to(terms.device)
+            self._positions = torch.stack([queries[..., rows], keys[..., rows.flip(0)]]).contiguous()
 
     def __call__(self, states: Tensor, pack: Pack, *, first_only: bool = False) -> Tensor:
         """`first_only` computes just each sequence's first token."""
@@ -131,13 +119,13 @@ def _bucket(distance: int) -> int:
     return _POSITION_BUCKETS + (size if distance > 0 else -size)
 
 
-_BUCKETS = torch.tensor([_bucket(distance) for distance in range(1 - MAX_TOKENS, MAX_TOKENS)])
+_BUCKETS = torch.tensor([_bucket(distance) for distance in range(1 - MAX_PAIR_TOKENS, MAX_PAIR_TOKENS)])
 
 
 def _relative_bias(query: Tensor, key: Tensor, positions: Tensor, padding: Tensor) -> Tensor:
     batch, _, length, _ = query.shape
     span = 2 * length - 1
-    rows = _BUCKETS[MAX_TOKENS - length : MAX_TOKENS + length - 1].to(query.device)
+    queries, keys = positions[..., MAX_PAIR_TOKENS - length : MAX_PAIR_TOKENS + length - 1]
 
     def by_distance(content: Tensor, table: Tensor) -> Tensor:
         # Each token against every distance; a shifted view then picks its distance to each other token.
@@ -145,6 +133,6 @@ def _relative_bias(query: Tensor, key: Tensor, positions: Tensor, padding: Tenso
         strides = (length * span, batch * length * span, span - 1, 1)
         return scores.as_strided((batch, HEADS, length, length), strides, length - 1)
 
-    to_position = by_distance(query, positions[1].index_select(2, rows.flip(0)))
-    from_position = by_distance(key, positions[0].index_select(2, rows))
+    to_position = by_distance(query, keys)
+    from_position = by_distance(key, queries)
     return from_position.transpose(2, 3).contiguous().add_(to_position).add_(padding)

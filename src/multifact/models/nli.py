@@ -10,9 +10,7 @@ from torch.nn import functional
 
 from multifact.models.device import Compute
 from multifact.models.hub import HubModel
-from multifact.models.layers import LAYERS, WIDTH, Checkpoint, Layer
-
-MAX_PAIR_TOKENS = 256
+from multifact.models.layers import LAYERS, MAX_PAIR_TOKENS, WIDTH, Checkpoint, Layer
 
 
 class NliModel:

@@ -14,12 +14,6 @@ _loaded: weakref.WeakValueDictionary[tuple[str, str, Compute], Any] = weakref.We
 """So that roles with the same model share one copy of it."""
 
 
-def precision_of(compute: Compute) -> str:
-    """These models are never quantised."""
-    precision = compute.resolved_precision if compute.precision == "auto" else compute.precision
-    return "float32" if precision == "int8" else precision
-
-
 def load_tokenizer(name: str) -> Any:
     return _from_pretrained("AutoTokenizer", name)
 

@@ -1,7 +1,7 @@
 """A small network on LaBSE's token states that cuts a sentence into segments and groups them into facts.
 
-It marks where segments begin, which of them hold a claim, and which others each claim needs to be read. Nothing
-in it knows word order, so it serves any language that LaBSE does.
+It marks where segments begin, which of them hold a claim, and which others each claim needs to be read.
+Nothing in it knows word order, so it serves any language that LaBSE does.
 """
 
 import unicodedata
@@ -23,7 +23,7 @@ _FARTHEST = 6
 _MOST_SEGMENTS = 40
 _SENTENCES_AT_ONCE = 32
 
-# Below one half: a claim that is missed is never checked, and a fact reads worse with too little than too much.
+# Below one half: a missed claim is never checked, and a fact reads worse with too little than too much.
 CUT_THRESHOLD = 0.4
 CLAIM_THRESHOLD = 0.35
 NEED_THRESHOLD = 0.2

@@ -59,7 +59,7 @@ def terms(text: str, language: str) -> list[Term]:
 def _number(digits: str) -> str:
     digits = fold(digits)
     plain = regex.sub(r"[.,]", "", digits) if _GROUPED.fullmatch(digits) else digits.replace(",", ".")
-    return regex.sub(r"^0+(?=\d)", "", plain)
+    return str(regex.sub(r"^0+(?=\d)", "", plain))
 
 
 @functools.lru_cache(maxsize=200_000)
@@ -89,4 +89,5 @@ def sound(word: str) -> str:
     latin = anyascii(word).lower()
     for spelling, heard in (("ph", "f"), ("ch", "j"), ("sh", "s"), ("ce", "se"), ("ci", "si"), ("x", "ks")):
         latin = latin.replace(spelling, heard)
-    return regex.sub(r"(.)\1+", r"\1", regex.sub(r"[^a-z]|[aeiouyh]", "", latin).translate(_SOUND_ALIKES))
+    consonants = regex.sub(r"[^a-z]|[aeiouyh]", "", latin).translate(_SOUND_ALIKES)
+    return str(regex.sub(r"(.)\1+", r"\1", consonants))

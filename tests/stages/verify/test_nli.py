@@ -12,7 +12,8 @@ ARTICLE = Article(
     text=(
         "Lise Meitner (born 7 November 1878) was an Austrian physicist. She was born in Vienna. "
         "Ludwig Boltzmann taught Meitner at university. In 1907 she moved to Berlin, where she worked with "
-        "Otto Hahn. She fled to Sweden in 1938. She never received the Nobel Prize. She died in Cambridge in 1968."
+        "Otto Hahn. She fled to Sweden in 1938. She never received the Nobel Prize. "
+        "She died in Cambridge in 1968."
     ),
 )
 

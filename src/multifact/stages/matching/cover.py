@@ -9,7 +9,7 @@ import numpy as np
 from multifact.stages.matching.index import Floats, Index, Query
 
 MAX_SENTENCES = 3
-# A further sentence costs the model time and invites it to join unrelated statements, so it has to add this much.
+# A further sentence costs time and invites the model to join unrelated statements, so it must add this much.
 _LEAST_GAIN = 0.13
 _OFF_SUBJECT_DISCOUNT = 0.45
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from multifact.models.device import Compute
-from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, precision_of, window_of
+from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, window_of
 from multifact.stages.protocols import Claim
 from multifact.stages.retrieve.passages import PASSAGE_TOKENS, PassageRetriever
 from multifact.text.sentences import sentences
@@ -26,7 +26,7 @@ class DenseRetriever(PassageRetriever):
 
     @property
     def signature(self) -> str:
-        return f"dense({self._name},{precision_of(self._compute)},{self._count}x{PASSAGE_TOKENS})"
+        return f"dense({self._name},{self._compute.resolved_precision},{self._count}x{PASSAGE_TOKENS})"
 
     @functools.cached_property
     def _encoder(self) -> tuple[Any, Any]:

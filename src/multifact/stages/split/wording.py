@@ -8,7 +8,7 @@ from multifact.records import Span
 from multifact.text.languages import is_english
 
 _PAUSES = ",;:，、；：،؛—– "
-_BRACKETS = ("()", "（）", "[]", "“”", "«»", "《》", "「」")
+_BRACKETS = tuple(zip("(（[“«《「", ")）]”»》」", strict=True))
 _FINAL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=[\p{Pe}\p{Pf}\"']*$)")
 _COMMA_IN_QUOTES = regex.compile(r"[,;]([\"”'’])$")
 _UNSPACED_END = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}》」]$")
@@ -62,7 +62,7 @@ def _trimmed(run: str) -> str:
             run = run.replace(opening, "").replace(closing, "")
     if run.count('"') % 2:
         run = run.replace('"', "")
-    return _COMMA_IN_QUOTES.sub(r"\1", run.strip(_PAUSES))
+    return str(_COMMA_IN_QUOTES.sub(r"\1", run.strip(_PAUSES)))
 
 
 def _english(parts: list[str], segments: list[str]) -> str:

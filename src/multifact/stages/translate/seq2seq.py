@@ -10,7 +10,7 @@ from multifact.cache import Cache, content_key
 from multifact.errors import InputError
 from multifact.models.chat_local import end_of_reply
 from multifact.models.device import Compute
-from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, precision_of, window_of
+from multifact.models.pretrained import batches_by_length, load_model, load_tokenizer, window_of
 from multifact.stages.protocols import Document, Failure
 from multifact.stages.translate.pieces import assemble, language_name
 from multifact.text.languages import base_language
@@ -31,7 +31,7 @@ class Seq2SeqTranslator:
 
     @property
     def signature(self) -> str:
-        return f"seq2seq({self._name},{precision_of(self._compute)})"
+        return f"seq2seq({self._name},{self._compute.resolved_precision})"
 
     @functools.cached_property
     def _tokenizer(self) -> Any:

@@ -55,7 +55,7 @@ def context_features(logits: Floats, others: Floats) -> Floats:
 
 
 def ceiling(contradiction: float) -> float:
-    """No regression may accept what the NLI model is sure is contradicted: the labels hold too few negations."""
+    """A sure contradiction overrules the regressions, whose labels hold too few negations."""
     return float(np.interp(contradiction, (0.6, 1), (1, 0.35)))
 
 

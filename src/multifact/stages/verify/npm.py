@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from multifact.cache import content_key
 from multifact.errors import InputError
 from multifact.models.device import Compute
-from multifact.models.pretrained import precision_of
 from multifact.stages.protocols import Claim, Failure, Judgement, Verifier
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class NpmVerifier:
     @property
     def signature(self) -> str:
         stopwords = "" if self._stop_ids is None else f",stopwords={content_key(self._stop_ids)[:8]}"
-        return f"npm({self._name},{precision_of(self._compute)}{stopwords})>{self._threshold}"
+        return f"npm({self._name},{self._compute.resolved_precision}{stopwords})>{self._threshold}"
 
     @functools.cached_property
     def _model(self) -> "Npm":

@@ -33,4 +33,4 @@ def _renamed(fact: str, name: str, title: str) -> str:
     spellings = {name: title}
     if len(ours) == len(theirs):
         spellings |= {part: other for part, other in zip(ours, theirs, strict=True) if len(part) > 1}
-    return regex.sub("|".join(map(regex.escape, spellings)), lambda match: spellings[match[0]], fact)
+    return str(regex.sub("|".join(map(regex.escape, spellings)), lambda match: spellings[match[0]], fact))
