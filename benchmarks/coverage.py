@@ -6,11 +6,8 @@ Human scores are Min et al.'s (2023), from $MULTIFACT_DATA, and are left out whe
 """
 
 import argparse
-import json
-import os
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +16,7 @@ from multifact.analysis.comparisons import compare, compare_languages, compare_m
 from multifact.analysis.correction import corrected_score, sample_facts
 from multifact.analysis.intervals import estimate_score
 from tests.results import judged, result, results
+from training.common import DATA, read_lines
 
 Random = np.random.Generator
 TOPICS = (9, 20, 80)
@@ -40,10 +38,8 @@ def populations(random: Random) -> dict[str, np.ndarray]:
             random.random(100_000) < 0.2, scores(1, 12), scores(12, 5)
         ),
     }
-    data = Path(os.environ.get("MULTIFACT_DATA", "../shared/data"))
-    for path in sorted(data.glob("factscore/labelled/*.jsonl")):
-        with path.open(encoding="utf-8") as lines:
-            answers = [json.loads(line)["annotations"] or () for line in lines]
+    for path in sorted(DATA.glob("factscore/labelled/*.jsonl")):
+        answers = [answer["annotations"] or () for answer in read_lines(path)]
         labels = [
             [f["label"] == "S" for s in answer for f in s["human-atomic-facts"] or ()] for answer in answers
         ]

@@ -1,17 +1,14 @@
 """English answers on the leaders with English articles, against each edition and against their ensemble."""
 
 import argparse
-import json
-import os
 import statistics
-from pathlib import Path
 from typing import Any
 
 import multifact
 from multifact.analysis.references import compare_choices
 from multifact.records import Result
+from training.common import DATA, read_lines
 
-DATA = Path(os.environ.get("MULTIFACT_DATA", "../shared/data")) / "leaders"
 CHOICES = {
     "English": "en",
     "Korean": "ko",
@@ -21,10 +18,6 @@ CHOICES = {
     "all four": "en,ko,es,simple",
 }
 NO_MODELS = {"screener": "none", "splitter": "sentences", "estimator": "overlap"}
-
-
-def read(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def filed_under_the_next(articles: list[dict[str, Any]], leaders: list[str]) -> list[dict[str, Any]]:
@@ -38,11 +31,11 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", default=["gpt-4"], choices=["gpt-4", "gpt-3.5"])
     parser.add_argument("--no-models", action="store_true", help="whole sentences and word overlap")
     arguments = parser.parse_args()
-    articles = read(DATA / "articles.jsonl")
+    articles = read_lines(DATA / "leaders/articles.jsonl")
     leaders = [article["entity"] for article in articles if article["lang"] == "en"]
     articles = [article for article in articles if article["entity"] in leaders]
-    files = [DATA / "answers" / f"{model}.en.jsonl" for model in arguments.models]
-    answers = [answer for file in files for answer in read(file) if answer["topic"] in leaders]
+    files = [DATA / f"leaders/answers/{model}.en.jsonl" for model in arguments.models]
+    answers = [answer for file in files for answer in read_lines(file) if answer["topic"] in leaders]
 
     def score(source: list[dict[str, Any]], editions: str) -> list[Result]:
         stages = NO_MODELS if arguments.no_models else {}

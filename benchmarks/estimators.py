@@ -4,25 +4,14 @@ python -m benchmarks.estimators [--facts 150] [--llm-model hf:google/flan-t5-bas
 """
 
 import argparse
-import json
-import os
 import random
-from pathlib import Path
 
 import numpy as np
 from scipy.stats import bootstrap
 
 import multifact
-
-
-def labelled_facts(folder: Path) -> list[tuple[str, str, bool]]:
-    return [
-        (answer["topic"], fact["text"], fact["label"] == "S")
-        for path in sorted(folder.glob("*.jsonl"))
-        for answer in map(json.loads, path.read_bytes().splitlines())
-        for sentence in answer["annotations"] or ()
-        for fact in sentence["human-atomic-facts"] or ()
-    ]
+from training.common import DATA
+from training.labelled import english_answers, facts_of
 
 
 def measures(human: np.ndarray, tool: np.ndarray) -> np.ndarray:
@@ -52,8 +41,9 @@ def main() -> None:
     parser.add_argument("--facts", type=int, default=150)
     parser.add_argument("--llm-model", default="hf:google/flan-t5-base")
     arguments = parser.parse_args()
-    data = Path(os.environ.get("MULTIFACT_DATA", "../shared/data")) / "factscore"
-    sample = random.Random(0).sample(labelled_facts(data / "labelled"), arguments.facts)
+    labelled = facts_of(sorted(english_answers(), key=lambda answer: answer.model))
+    sample = random.Random(0).sample(labelled, arguments.facts)
+    sample = [(fact.claim.document.topic, fact.claim.text, fact.supported) for fact in sample]
     topics, facts, human = map(np.array, zip(*sample, strict=True))
     answers = [{"topic": t, "output": f, "facts": [f], "language": "en"} for t, f, _ in sample]
     print(f"{len(facts)} facts on {len(set(topics))} topics, {human.mean():.0%} supported\n")
@@ -61,7 +51,7 @@ def main() -> None:
     print("|---|---|---|---|---|")
     for estimator in arguments.estimators:
         run = multifact.score(
-            answers, data / "articles.jsonl", estimator=estimator, llm_model=arguments.llm_model
+            answers, DATA / "factscore/articles.jsonl", estimator=estimator, llm_model=arguments.llm_model
         )
         judged = np.array([result.score is not None for result in run.results])
         tool = np.array([bool(result.score) for result in run.results])

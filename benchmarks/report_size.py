@@ -7,8 +7,6 @@ topic's stand-in article as the evidence for each. Verdicts are random: they wei
 """
 
 import argparse
-import json
-import os
 import random
 import re
 import shutil
@@ -23,22 +21,20 @@ from multifact.analysis.summary import summarise
 from multifact.records import Evidence, Fact, Reference, Result
 from multifact.runs.folder import claim, stamp
 from tests.report.browser import chromium
+from training.common import DATA, read_lines
 
 FACTS_PER_ANSWER = 80
-LEADERS = Path(os.environ.get("MULTIFACT_DATA", "../shared/data")) / "leaders"
-
-
-def read(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+LEADERS = DATA / "leaders"
 
 
 def results() -> Iterator[Result]:
     draw = random.Random(0)
-    articles = {article["title"]: article["text"] for article in read(LEADERS / "stand-in-articles.jsonl")}
+    articles = {
+        article["title"]: article["text"] for article in read_lines(LEADERS / "stand-in-articles.jsonl")
+    }
     for path in sorted(LEADERS.glob("answers/*.jsonl")):
         level = draw.uniform(0.3, 0.75)
-        for line, answer in enumerate(read(path), 1):
+        for line, answer in enumerate(read_lines(path), 1):
             topic, text = answer["topic"], answer["output"]
             sentences = re.split(r"(?<=\.)\s+", articles[topic])
             share = draw.betavariate(10 * level, 10 * (1 - level))

@@ -1,9 +1,7 @@
-"""Precision and recall of screening: MULTIFACT_DATA=... python -m benchmarks.screening"""
+"""Precision and recall of screening: python -m benchmarks.screening"""
 
 import csv
 import functools
-import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from multifact.records import Article
 from multifact.stages.protocols import Document, Screening
 from multifact.stages.screen.local import LocalScreener
 from multifact.text.languages import PAPER_LANGUAGES
+from training.common import DATA, read_lines
 
 LABELS = Path(__file__).parent / "data" / "screening.csv"
 LEADER_SOURCES = (("stand-in-articles.jsonl", "en"), ("articles.jsonl", "ko"), ("articles.jsonl", "simple"))
@@ -22,17 +21,12 @@ NOT_REFUSALS = {"Jonathan Haagensen", "Malcolm Hedding", "Baltasar Corrada del R
 
 
 @functools.cache
-def read_records(path: Path) -> list[dict[str, Any]]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
 def read_documents(
     answers: Path, articles: Path, edition: str = "en"
 ) -> list[tuple[Document, dict[str, Any]]]:
     pages = {
         page.get("entity", page["title"]): (Article(title=page["title"], text=page["text"], lang=edition),)
-        for page in read_records(articles)
+        for page in read_lines(articles)
         if page["lang"] == edition
     }
     return [
@@ -46,7 +40,7 @@ def read_documents(
             ),
             r,
         )
-        for r in read_records(answers)
+        for r in read_lines(answers)
     ]
 
 
@@ -119,7 +113,7 @@ def main() -> None:
     encoder = TextEncoder(Compute())
     screener = LocalScreener(lambda: encoder)
     for measure in (measure_leaders, measure_factscore, measure_languages):
-        measure(screener, Path(os.environ["MULTIFACT_DATA"]))
+        measure(screener, DATA)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from multifact.models.device import Compute
 from multifact.models.encoder import TextEncoder
 from multifact.text.markup import prose_sentences
 from multifact.text.terms import Term, terms
-from training.common import DATA, FOREIGN_LANGUAGES, read_articles, read_lines, stored
+from training.common import DATA, FOREIGN_LANGUAGES, read_articles, read_lines
+from training.store import stored
 
 PAIRS_PER_LANGUAGE = {"de": 300, "fr": 250, "es": 250, "ar": 600, "sw": 700, "zh": 600, "ko": 600, "bn": 700}
 EPOCHS = 5

@@ -1,6 +1,5 @@
-"""Fit the screener's two linear models: MULTIFACT_DATA=... python -m training.fit_screener"""
+"""Fit the screener's two linear models: python -m training.fit_screener"""
 
-import os
 import random
 import re
 from collections.abc import Iterator
@@ -20,20 +19,21 @@ from multifact.stages.screen.kinds import Kind, sentence_features
 from multifact.stages.screen.likeness import Likeness, likeness
 from multifact.stages.screen.local import WEIGHTS
 from multifact.text.markup import prose_sentences
+from training.common import DATA
 
-DATA = Path(__file__).parent / "data"
+EXAMPLES = Path(__file__).parent / "data"
 # An answer that people found this true is surely about its subject. Below it, nobody has said.
 SURELY_ON_SUBJECT = 0.25
 
 
 def labelled_sentences() -> Iterator[tuple[str, Kind]]:
-    for path in sorted((DATA / "screening").glob("*.txt")):
+    for path in sorted((EXAMPLES / "screening").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("# "):
                 kind = Kind[line[2:].upper()]
             else:
                 yield line, kind
-    for path in sorted((DATA / "splits").glob("*.txt")):
+    for path in sorted((EXAMPLES / "splits").glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if " => " in line:
                 yield re.sub(r"\{[a-z]\}", "", line.rsplit(" => ", 1)[0]).strip(), Kind.CLAIM
@@ -47,7 +47,7 @@ def fit_kinds(encoder: TextEncoder) -> LogisticRegression:
 def labelled_subjects(data: Path) -> Iterator[tuple[Document, bool]]:
     """Answers with their articles, and whether they are off subject."""
     for source in LEADER_SOURCES:
-        for document, label, english in labelled_leaders(data, DATA / "screening" / "subjects.csv", source):
+        for document, label, english in labelled_leaders(data, EXAMPLES / "screening/subjects.csv", source):
             yield document, label == "off_subject"
             # The same content in two languages teaches the model to treat them alike.
             yield replace(document, text=english, language="en"), label == "off_subject"
@@ -82,9 +82,8 @@ def fit_subject(encoder: TextEncoder, data: Path) -> LogisticRegression:
 
 def main() -> None:
     encoder = TextEncoder(Compute())
-    data = Path(os.environ["MULTIFACT_DATA"])
     weights = {}
-    for name, model in (("kind", fit_kinds(encoder)), ("subject", fit_subject(encoder, data))):
+    for name, model in (("kind", fit_kinds(encoder)), ("subject", fit_subject(encoder, DATA))):
         weights[f"{name}.weight"] = np.ascontiguousarray(model.coef_, dtype=np.float32)
         weights[f"{name}.bias"] = model.intercept_.astype(np.float32)
     save_file(weights, WEIGHTS)

@@ -4,23 +4,22 @@ Run as `python -m training.length_ratios`.
 """
 
 import json
-import os
 import statistics
 from pathlib import Path
 
 from multifact.sources.length import count_units
 from multifact.text.languages import PAPER_LANGUAGES
+from training.common import DATA, read_lines
 
-DATA = Path(os.environ.get("MULTIFACT_DATA", "../shared/data"))
 OUT = Path(__file__).parents[1] / "src/multifact/data/length-ratios.json"
 MIN_UNITS = 50
 
 
 def ratios_in(language: str) -> list[float]:
     answers = [
-        json.loads(line)
+        answer
         for path in sorted(DATA.glob(f"leaders/answers/*.{language}.jsonl"))
-        for line in path.read_bytes().splitlines()
+        for answer in read_lines(path)
     ]
     return [
         len(answer["translation"].split()) / units

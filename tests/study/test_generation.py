@@ -35,10 +35,6 @@ def forget_cache(tmp_path, monkeypatch):
     return lambda: monkeypatch.setenv("MULTIFACT_CACHE", str(tmp_path / "other-cache"))
 
 
-def prompts(server):
-    return [request["prompt"] for request in server.asked]
-
-
 def test_each_model_and_language_gets_a_file_that_can_be_scored(ask, out, server):
     topics = [{"topic": ADA, "field": "computing"}, {"topic": ALAN, "field": "logic"}]
     answers = ask(topics, ["org/a:1", "b"], "en,German", local_names="none")
@@ -49,18 +45,19 @@ def test_each_model_and_language_gets_a_file_that_can_be_scored(ask, out, server
         ("org/a:1", "en", "Write a biography of Alan Turing", "logic"),
         ("org/a:1", "de", "Schreibe eine Biografie über Ada Lovelace", "computing"),
     ]
-    assert len(server.asked) == 8 and not any("temperature" in r or "max_tokens" in r for r in server.asked)
+    assert len(server.requests) == 8
+    assert not any("temperature" in r or "max_tokens" in r for r in server.requests)
     assert [result.score for result in score(out).results if result.language == "en"] == [0.5] * 4
 
 
 def test_settings_are_sent_and_recorded_and_a_models_own_win(ask, server):
     models = ["a", {"name": "cold", "model": "a", "temperature": 0}]
     answers = ask([ADA], models, temperature=0.7, max_tokens=50, system_prompt="Be brief.")
-    assert [(r["model"], r["temperature"], r["max_tokens"]) for r in server.asked] == [
+    assert [(r["model"], r["temperature"], r["max_tokens"]) for r in server.requests] == [
         ("a", 0.7, 50),
         ("a", 0, 50),
     ]
-    assert server.asked[0]["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert server.requests[0]["messages"][0] == {"role": "system", "content": "Be brief."}
     recorded = answers[1].metadata["request"]
     assert (recorded["temperature"], recorded["max_tokens"], recorded["system_prompt"]) == (
         0,
@@ -72,7 +69,7 @@ def test_settings_are_sent_and_recorded_and_a_models_own_win(ask, server):
 def test_more_samples_keep_the_first_and_differ_from_it(ask, server):
     [first] = ask([ADA])
     answers = ask([ADA], samples=3)
-    assert answers[0] == first and len({answer.output for answer in answers}) == len(server.asked) == 3
+    assert answers[0] == first and len({answer.output for answer in answers}) == len(server.requests) == 3
     assert [answer.metadata["sample"] for answer in answers] == [1, 2, 3]
 
 
@@ -92,7 +89,7 @@ def test_names_come_from_the_file_then_links_then_the_model(ask, server, write_j
         ("앨런 튜링", "language link"),
         ("그레이스 호퍼", "model:m"),
     ]
-    assert "그레이스 호퍼의 전기를 작성해 주세요" in prompts(server)
+    assert "그레이스 호퍼의 전기를 작성해 주세요" in server.prompts
 
 
 @pytest.mark.parametrize(
@@ -102,14 +99,14 @@ def test_no_answer_is_paid_for_without_a_usable_name(ask, server, reply):
     server.replies["titled"] = reply
     with pytest.raises(ModelError, match="could not get the ko name of 'Ada Lovelace'"):
         ask(languages="en,ko")
-    assert all("titled" in prompt for prompt in prompts(server))
+    assert all("titled" in prompt for prompt in server.prompts)
 
 
 def test_an_unreachable_wikipedia_is_not_replaced_by_guesses(ask, server, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)
     with pytest.raises(SourceError, match="--local-names model"):
         ask(languages="ko", source="wikipedia", contact="tests@example.org")
-    assert not server.asked
+    assert not server.requests
 
 
 def test_a_later_model_is_asked_in_the_same_words(ask, server, forget_cache):
@@ -119,7 +116,7 @@ def test_a_later_model_is_asked_in_the_same_words(ask, server, forget_cache):
     server.replies |= {"titled": "アダ", "Translate": "{name}について"}
     forget_cache()
     ask([ADA], ["b", "a"], "ja")
-    assert prompts(server)[2:] == ["エイダの伝記を書いて"] * 2
+    assert server.prompts[2:] == ["エイダの伝記を書いて"] * 2
 
 
 def test_a_failed_request_is_counted_as_failed_and_asked_again(ask, server):
@@ -127,7 +124,7 @@ def test_a_failed_request_is_counted_as_failed_and_asked_again(ask, server):
     assert [result.status for result in score(ask()).results] == ["scored", "failed"]
     server.replies.clear()
     assert [result.status for result in score(ask()).results] == ["scored", "scored"]
-    assert prompts(server)[2:] == ["Write a biography of Alan Turing"]
+    assert server.prompts[2:] == ["Write a biography of Alan Turing"]
 
 
 def test_a_bad_key_stops_the_run_and_loses_no_answer(ask, server, out):
@@ -151,7 +148,7 @@ def test_a_model_that_answers_nothing_leaves_its_files_alone(ask, server, out):
 def test_the_files_outlive_the_cache(ask, server, forget_cache):
     first = ask()
     forget_cache()
-    assert ask() == first and len(server.asked) == 2
+    assert ask() == first and len(server.requests) == 2
 
 
 @pytest.mark.parametrize(
@@ -166,7 +163,7 @@ def test_other_answers_are_replaced_only_on_request(ask, server, change, message
     first = ask()
     with pytest.raises(InputError, match=message):
         ask(models=["new", "m"], **change)
-    assert len(server.asked) == 2
+    assert len(server.requests) == 2
     assert ask(overwrite=True, **change) != first
 
 
@@ -187,7 +184,7 @@ def test_a_key_goes_only_to_its_own_server_and_into_no_file(ask, server, out, mo
         ask([ADA], models, llm_url=None)
     monkeypatch.setenv("KEY_A", "own-secret")
     ask([ADA], models, llm_url=None)
-    assert ["secret" in request["key"] and request["key"] for request in server.asked] == [
+    assert ["secret" in key and key for key in server.keys] == [
         "Bearer own-secret",
         False,
     ]
@@ -220,7 +217,7 @@ def test_the_command_from_estimate_through_correction_to_answers(server, out, tm
 
     estimate = json.loads(command("--dry-run", "--max-tokens", 100, "--samples", 3).stdout)
     assert (estimate["names_to_find"], estimate["models"]["m"]["completion_tokens"]) == (2, 600)
-    assert not server.asked and not out.exists()
+    assert not server.requests and not out.exists()
 
     server.replies |= {"Cameron": "大卫·卡曙", ADA: "埃达", "埃达的传记": 500}
     assert command("--sheet", sheet).returncode == 0
@@ -230,5 +227,5 @@ def test_the_command_from_estimate_through_correction_to_answers(server, out, tm
 
     done = command("--names", sheet)
     assert done.returncode == 1 and done.stdout == f"{out / 'm.zh.jsonl'}: 1 answered, 1 failed\n"
-    assert sorted(prompts(server)[2:]) == ["写一篇埃达的传记", "写一篇戴维·卡梅伦的传记"]
+    assert sorted(server.prompts[2:]) == ["写一篇埃达的传记", "写一篇戴维·卡梅伦的传记"]
     assert json.loads(command("--names", sheet, "--dry-run").stdout)["models"]["m"]["requests"] == 1

@@ -37,7 +37,7 @@ def test_adding_a_model_and_a_language_computes_only_what_is_new(study, subject_
     caplog.set_level("INFO", "multifact")
     first = run_study(study(asking(subject_server, ["a"], "en")))
     grown = run_study(study(asking(subject_server, ["a", "b"], ["en", "de"])))
-    assert len(subject_server.asked) == len(grown.results) == 8
+    assert len(subject_server.requests) == len(grown.results) == 8
     assert grown.results[:2] == first.results and "2 of 8 answers are in the cache" in caplog.text
     assert groups(grown) == [("a", "de"), ("a", "en"), ("b", "de"), ("b", "en")]
 
@@ -70,7 +70,7 @@ def test_dropping_a_model_needs_overwrite_and_keeps_its_answers(study, subject_s
 def test_nothing_is_paid_for_that_could_not_be_scored(study, subject_server, topics, score, message):
     with pytest.raises(InputError, match=message):
         run_study(study(asking(subject_server, ["a"], "en", topics), score))
-    assert not subject_server.asked
+    assert not subject_server.requests
 
 
 def test_a_new_model_stands_beside_old_answers(study, subject_server, write_jsonl):

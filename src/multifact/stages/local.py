@@ -36,7 +36,7 @@ class LocalStages:
     def splitter(self) -> Splitter:
         from multifact.stages.split.tagger import TaggerSplitter
 
-        return TaggerSplitter(self.encoder)
+        return TaggerSplitter(self.encoder, self._compute)
 
     def retriever(self) -> Retriever:
         from multifact.stages.retrieve.sentences import SentenceRetriever

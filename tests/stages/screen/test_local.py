@@ -4,8 +4,6 @@ import sys
 import pytest
 
 from benchmarks.screening import LEADER_SOURCES, NOT_REFUSALS, findings, read_documents
-from multifact.models.device import Compute
-from multifact.models.encoder import TextEncoder
 from multifact.records import Article
 from multifact.stages.protocols import Document, Screening
 from multifact.stages.screen.local import LocalScreener
@@ -19,9 +17,9 @@ NANSEN = Article(
 BIOGRAPHY = "Fridtjof Nansen was a Norwegian explorer. He was born in 1861. He won the Nobel Peace Prize."
 
 
-@pytest.fixture(scope="session")
-def encoder():
-    return TextEncoder(Compute())
+@pytest.fixture
+def encoder(local_stages):
+    return local_stages.encoder()
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ class ZimArchive(Archive):
             import libzim.suggestion
         except ImportError:
             raise InputError(
-                f"{path}: reading a Kiwix archive needs `pip install 'multifact[zim]'`"
+                f"{path}: Kiwix archives need the zim extra: in multifact's folder, pip install '.[zim]'"
             ) from None
         try:
             self._zim = libzim.reader.Archive(path)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from multifact import fitted
+from multifact.models.device import Compute
 from multifact.models.hub import LABSE
 from multifact.records import Span
 from multifact.stages.protocols import Claim, Document, Failure
@@ -22,12 +23,12 @@ _LONGEST_BARE_ITEM_WORDS = 8
 
 
 class TaggerSplitter:
-    def __init__(self, encoder: Callable[[], "TextEncoder"]) -> None:
-        self._encoder = encoder
+    def __init__(self, encoder: Callable[[], "TextEncoder"], compute: Compute) -> None:
+        self._encoder, self._compute = encoder, compute
 
     @property
     def signature(self) -> str:
-        return f"tagger({LABSE},{fitted.digest(fitted.SPLITTER)})"
+        return f"tagger({LABSE},{self._compute.resolved_precision},{fitted.digest(fitted.SPLITTER)})"
 
     @functools.cached_property
     def _segmenter(self) -> "Segmenter":
