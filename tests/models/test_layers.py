@@ -15,7 +15,7 @@ PAIRS = [
     ("Lima is the capital of Peru.", "Lima is in Peru."),
     ("Lima is the capital of Peru, and its largest city.", "利马在智利。"),
     # Past 128 tokens, relative positions share buckets.
-    ("The river floods in spring. " * 30 + "Lima lies by the sea.", "Lima is a coastal city."),
+    ("The river floods in spring. " * 24 + "Lima lies by the sea.", "Lima is a coastal city."),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import functools
 import resource
 import signal
 import subprocess
@@ -73,7 +74,9 @@ def test_kill_loses_at_most_the_batch_in_hand(seed, verifier, tmp_path, monkeypa
 
 def test_ctrl_c_says_how_to_resume(arguments, tmp_path):
     given = arguments(many_answers(3000))
-    with subprocess.Popen(command(*given), stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command(*given), stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         next(line for line in process.stderr if line.startswith("Scoring"))
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()

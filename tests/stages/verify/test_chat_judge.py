@@ -6,6 +6,7 @@ import multifact
 from multifact.models.chat_completion import read_completion
 from multifact.stages.verify.verdicts import CHOICES, instructions_in, verdict_in
 from multifact.text.replies import without_reasoning
+from training.labelled import english_answers, facts_of
 from tests.scripted_server import ScriptedServer, completion, error, in_turn, literal_reader, prompt_of
 
 ARTICLE = 'Ada Quill was born in Leeds. She recorded the song "True" in 1983.'
@@ -156,6 +157,5 @@ def test_facts_that_only_hold_the_word_are_judged():
 
 
 def test_no_human_written_fact_is_taken_for_an_instruction(data):
-    from benchmarks.estimators import labelled_facts
-
-    assert [fact for _, fact, _ in labelled_facts(data / "factscore/labelled") if instructions_in(fact)] == []
+    facts = [fact.claim.text for fact in facts_of(english_answers())]
+    assert list(filter(instructions_in, facts)) == []

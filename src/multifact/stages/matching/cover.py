@@ -36,6 +36,7 @@ class Coverage(NamedTuple):
     """Neighbours in the fact that are near each other in the evidence."""
     sentence_count: float
     on_subject: float
+    """Falls to 0 far from any mention of the subject."""
 
 
 @dataclass(frozen=True)

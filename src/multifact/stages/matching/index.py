@@ -71,6 +71,8 @@ class Index:
             [word[0].isdigit() or key.startswith("month ") for word, key in vocabulary]
         )
         mentions = np.array([subject.found_in(sentence) for sentence in self.sentences], dtype=bool)
+        # A text that never uses its title, as in a file named by a number, gives no cause for doubt.
+        mentions |= not mentions.any()
         since_mention = self.starts - np.maximum.accumulate(np.where(mentions, self.starts + self.lengths, 0))
         self.on_subject = np.interp(since_mention, (_ON_SUBJECT_WORDS, _OFF_SUBJECT_WORDS), (1, 0))
         self.vectors: Floats = np.zeros((0, 0), np.float32)

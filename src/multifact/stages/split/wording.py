@@ -32,7 +32,15 @@ _PASSIVE = regex.compile(
     r"|nicknamed|located|situated|\w+ed by)\b"
 )
 _PRONOUN = regex.compile(r"(?i)s?he|they|it")
-_NAME = regex.compile(r"(?:\p{Lu}[\w.'’-]*\s?|(?:de|da|dos|del|van|von|bin|al-|el-)\s?){1,6}")
+_NAME = regex.compile(
+    r"(?:\p{Lu}[\w.'’-]*\s?|(?:de|da|dos|del|van|von|bin|al-|el-)\s?|(?<= )(?:of|for) ){1,6}"
+)
+_KIN_OR_THING = regex.compile(r"(?:The|[Hh]is|[Hh]er|[Tt]heir)(?: [a-z-]+(?<!ed|\bwas|\bis)){1,2}")
+_ARTICLE = regex.compile(r"(?:an?|the) ")
+_AUXILIARY = regex.compile(r"\b(?:is|was|has|had|are|were|have)\b")
+_VERB = regex.compile(rf"{_AUXILIARY.pattern}|\b(?:[a-z]+ed|{'|'.join(_IRREGULAR_PAST.values())})\b")
+_RELATIVE = regex.compile(r"(?r)\b(who|which|that) \G")
+_PREPOSITION = regex.compile(r"^(?:in|at|to|of|for|with|by|from|on) ")
 
 
 def join_segments(sentence: str, pieces: Sequence[Span], language: str) -> str:
@@ -41,7 +49,8 @@ def join_segments(sentence: str, pieces: Sequence[Span], language: str) -> str:
         runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, end))
     parts = [_trimmed(sentence[start:end]) for start, end in runs]
     if is_english(language):
-        text = _english(parts, [_trimmed(sentence[start:end]) for start, end in pieces])
+        parts = _with_links(sentence, runs, parts)
+        text = _english(parts, [sentence[start:end].strip() for start, end in pieces])
     else:
         text = parts[0]
         for (start, _), part in zip(runs[1:], parts[1:], strict=True):
@@ -65,8 +74,29 @@ def _trimmed(run: str) -> str:
     return str(_COMMA_IN_QUOTES.sub(r"\1", run.strip(_PAUSES)))
 
 
-def _english(parts: list[str], segments: list[str]) -> str:
-    """Gives a verb to a participle that lost its clause: "he / moving to Turin" is "he moved to Turin"."""
+def _with_links(sentence: str, runs: list[Span], parts: list[str]) -> list[str]:
+    """Mends the places where words were left out: a lost "who", a doubled "as", a lost subject."""
+    mended = parts[:1]
+    for (start, _), part in zip(runs[1:], parts[1:], strict=True):
+        relative = _RELATIVE.search(sentence, 0, start)
+        if relative and _AUXILIARY.search(mended[-1]):
+            part = f"{relative[1]} {part}"
+        mended.append(part.removeprefix(f"{mended[-1].rpartition(' ')[2]} "))
+    opening = sentence.partition(" ")[0]
+    if _AUXILIARY.match(mended[0]) and _PRONOUN.fullmatch(opening):
+        mended[0] = f"{opening} {mended[0]}"
+    return mended
+
+
+def _english(parts: list[str], written: list[str]) -> str:
+    """Gives a verb to a phrase that lost its clause: "he / moving to Turin" is "he moved to Turin"."""
+    segments = list(map(_trimmed, written))
+    if len(segments) > 1 and not _VERB.search(" ".join(parts)):
+        head = _PREPOSITION.sub("", segments[0])
+        rest = " ".join(parts).removeprefix(segments[0]).strip(_PAUSES)
+        described = written[0].endswith(",") and _ARTICLE.match(rest)
+        if (described and _is_subject(head)) or (_KIN_OR_THING.fullmatch(head) and _NAME.fullmatch(rest)):
+            return f"{head} is {rest}"
     if (
         len(segments) > 1
         and _is_subject(segments[-1])
@@ -86,7 +116,7 @@ def _english(parts: list[str], segments: list[str]) -> str:
 
 
 def _is_subject(segment: str) -> bool:
-    return bool(_PRONOUN.fullmatch(segment) or _NAME.fullmatch(segment))
+    return any(pattern.fullmatch(segment) for pattern in (_PRONOUN, _NAME, _KIN_OR_THING))
 
 
 def _past(phrase: str) -> str | None:

@@ -24,7 +24,8 @@ _COMPANY_LIMITS = (-0.35, 0.15)
 
 
 def glance_features(covers: Sequence[Cover]) -> Floats:
-    return np.array([cover.coverage for cover in covers], np.float32)
+    """All but `on_subject`, whose weight the labelled articles are too short to teach."""
+    return np.array([cover.coverage[:-1] for cover in covers], np.float32)
 
 
 def reading_features(covers: Sequence[Cover], logits: Floats, states: Floats) -> Floats:
@@ -54,9 +55,10 @@ def context_features(logits: Floats, others: Floats) -> Floats:
     return np.column_stack([logits, others.clip(*_COMPANY_LIMITS)])
 
 
-def ceiling(contradiction: float) -> float:
-    """A sure contradiction overrules the regressions, whose labels hold too few negations."""
-    return float(np.interp(contradiction, (0.6, 1), (1, 0.35)))
+def ceiling(contradiction: float, cover: Cover) -> float:
+    """Overrules the regressions where the labels have too few cases: negations, and text about others."""
+    contradicted = np.interp(contradiction, (0.6, 1), (1, 0.35))
+    return float(min(contradicted, np.interp(cover.coverage.on_subject, (0, 0.5), (0.35, 1))))
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ def weigh(checks: Sequence[Check], judge: Judge) -> None:
     weigh_alone(checks, judge)
     probabilities = expit(judge.calibration.logits("context", in_context(checks)))
     for check, probability in zip(checks, probabilities.tolist(), strict=True):
-        check.probability = round(min(probability, ceiling(check.contradiction)), 4)
+        check.probability = round(min(probability, ceiling(check.contradiction, check.cover)), 4)
 
 
 def judgement(checks: Sequence[Check]) -> Judgement:
