@@ -1,8 +1,8 @@
 """Real processes that are killed, interrupted, starved of disk or made to share."""
 
+import functools
 import os
 import random
-import functools
 import resource
 import signal
 import subprocess

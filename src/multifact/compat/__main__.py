@@ -12,6 +12,7 @@ from multifact.compat.scorer import DEFAULT_FOLDER, DEFAULT_KEY_FILE, ESTIMATORS
 from multifact.errors import InputError, MultifactError, StorageError
 from multifact.tables import Row, read_rows
 from multifact.terminal import StderrHandler
+from multifact.whole_files import replacing
 
 _COLUMNS = {"topic": ("entity",), "output": ("generation", "response"), "annotations": ()}
 
@@ -81,10 +82,9 @@ def _score(given: argparse.Namespace) -> dict[str, Any]:
 
 def _write(figures: dict[str, Any], input_path: Path) -> None:
     path = input_path.with_name(f"{input_path.stem}_factscore_output.json")
-    partial = path.with_suffix(".json.partial")
     try:
-        partial.write_text(json.dumps(figures) + "\n", encoding="utf-8")
-        partial.replace(path)
+        with replacing(path) as draft:
+            draft.write_text(json.dumps(figures) + "\n", encoding="utf-8")
     except OSError as error:
         raise StorageError(f"{path} cannot be written: {error.strerror}. The work is cached.") from error
 

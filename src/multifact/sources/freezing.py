@@ -1,13 +1,13 @@
 """Exactly the articles that some topics use, as one file that is itself a source."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from multifact.errors import StorageError
 from multifact.sources.protocol import Lookup
+from multifact.whole_files import replacing
 
 
 def freeze(lookups: Mapping[str, Lookup], out: Path) -> int:
@@ -21,16 +21,10 @@ def freeze(lookups: Mapping[str, Lookup], out: Path) -> int:
                 record["searched_for"].append(topic)
             elif topic not in (article.title, article.entity):
                 record["aliases"].append(topic)
-    partial = out.with_name(f".{out.name}.{os.getpid()}.partial")
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("w", encoding="utf-8", newline="\n") as file:
-                for record in records.values():
-                    print(json.dumps({k: v for k, v in record.items() if v}, ensure_ascii=False), file=file)
-            partial.replace(out)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            for record in records.values():
+                print(json.dumps({k: v for k, v in record.items() if v}, ensure_ascii=False), file=file)
     except OSError as error:
         raise StorageError(f"cannot write {out}: {error.strerror}") from error
     return len(records)

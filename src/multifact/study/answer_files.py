@@ -5,7 +5,6 @@ replaced only whole.
 """
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,7 @@ from filelock import FileLock, Timeout
 from multifact.errors import InputError, StorageError
 from multifact.records import Answer
 from multifact.tables import read_rows
+from multifact.whole_files import replacing
 
 FORMAT_VERSION = 1
 ERROR = "generation_error"
@@ -72,15 +72,13 @@ def describe_files(folder: Path, answers: Sequence[Answer]) -> str:
 
 
 def write_lines(path: Path, lines: Sequence[Line]) -> None:
-    partial = path.with_name(f".{path.name}.partial")
     try:
-        with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
+        with (
+            replacing(path) as draft,
+            draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
             file.writelines(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
     except OSError as error:
-        partial.unlink(missing_ok=True)
         raise StorageError(
             f"could not write {path}: {error.strerror or error}. The answers are in the cache: "
             "free some space or choose another --out, and run the command again."

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from multifact.errors import InputError, StorageError
+from multifact.whole_files import replacing
 
 FORMULA_START = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _MAX_XLSX_CELL = 32_767
@@ -20,17 +21,12 @@ def write_sheet(path: str | os.PathLike[str], rows: Iterable[Mapping[str, Any]])
     path, rows = Path(path), list(rows)
     headings = list({heading: None for row in rows for heading in row})
     grid = [headings, *([_cell(row.get(heading)) for heading in headings] for row in rows)]
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with replacing(path) as draft:
             if path.suffix.lower() == ".xlsx":
-                _write_workbook(partial, grid, path)
+                _write_workbook(draft, grid, path)
             else:
-                _write_delimited(partial, grid, "\t" if path.suffix.lower() == ".tsv" else ",")
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+                _write_delimited(draft, grid, "\t" if path.suffix.lower() == ".tsv" else ",")
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
 

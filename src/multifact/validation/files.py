@@ -11,6 +11,7 @@ from multifact.errors import InputError, StorageError
 from multifact.tables import write_sheet
 from multifact.validation.checks import Checks
 from multifact.validation.tables import LAYOUTS, agreement_tables
+from multifact.whole_files import replacing
 
 FORMAT_VERSION = 1
 
@@ -43,12 +44,11 @@ def refuse_foreign_files(folder: Path) -> None:
 
 def write_validation(folder: Path, agreement: Mapping[str, Any], checks: Checks) -> None:
     """validation.json comes before the tables, as it marks them as a validation's to replace."""
-    partial = folder / f".{AGREEMENT}.partial"
     try:
         for path in _own_files(folder):
             path.unlink(missing_ok=True)
-        partial.write_text(json.dumps(agreement, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
-        partial.replace(folder / AGREEMENT)
+        with replacing(folder / AGREEMENT) as draft:
+            draft.write_text(json.dumps(agreement, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
         (folder / TABLES_FOLDER).mkdir(exist_ok=True)
         for table in agreement_tables(agreement):
             table.save(folder / TABLES_FOLDER)

@@ -84,5 +84,5 @@ def make_plan(items: Sequence[Labelled], options: CheckOptions) -> Plan:
 
 def count_fitted(topics: set[str]) -> int:
     """How many of these topics the shipped values were fitted on."""
-    digests = set(json.loads(_FITTED_TOPICS.read_bytes())) if _FITTED_TOPICS.exists() else set()
+    digests = set(json.loads(_FITTED_TOPICS.read_bytes()))
     return sum(hashlib.sha256(topic.encode()).hexdigest() in digests for topic in topics)

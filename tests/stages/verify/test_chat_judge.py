@@ -6,8 +6,8 @@ import multifact
 from multifact.models.chat_completion import read_completion
 from multifact.stages.verify.verdicts import CHOICES, instructions_in, verdict_in
 from multifact.text.replies import without_reasoning
-from training.labelled import english_answers, facts_of
 from tests.scripted_server import ScriptedServer, completion, error, in_turn, literal_reader, prompt_of
+from training.labelled import english_answers, facts_of
 
 ARTICLE = 'Ada Quill was born in Leeds. She recorded the song "True" in 1983.'
 

@@ -18,7 +18,6 @@ from multifact.sources.markup.html import html_to_prose, listed_links
 from multifact.sources.pages import NoArticleError
 from multifact.sources.titles import MAX_CANDIDATES, ambiguity, clean_title
 from multifact.sources.wikipedia.client import Client, Reply
-from multifact.version import __version__
 
 TITLES_PER_REQUEST = 50
 _KIND = "wikipedia"
@@ -95,7 +94,8 @@ class Wiki:
         self._cache.close()
 
     def _key(self, *parts: object) -> str:
-        return content_key(__version__, self._options.wikipedia_url, *parts)
+        # Without the release: an upgrade must not swap a study's articles for newer revisions.
+        return content_key(self._options.wikipedia_url, *parts)
 
     def _recall(self, key: str) -> str | None:
         is_stale = self._options.refresh_wikipedia and key not in self._refreshed
