@@ -14,11 +14,12 @@ from statistics import fmean
 from multifact import fitted
 from multifact.analysis.agreement import JudgedFact, ScorePair, fact_agreement, score_agreement
 from multifact.analysis.intervals import estimate_mean
-from multifact.stages.verify.weighing import Check, Judge, weigh
+from multifact.stages.verify.check import Check
+from multifact.stages.verify.weighing import Judge, weigh
 from training.common import FOREIGN_LANGUAGES
-from training.corpus import Corpus, Example, SplitAnswer, examples, load_corpus, split_answer
+from training.corpus import Corpus, Example, SplitAnswer, examples, load_corpus
 from training.fit_verifier import english_judge, fit, fold_of, topic_of
-from training.labelled import HELD_OUT_PAIRS, MODELS, english_answers, facts_of, korean_answers, minimal_pairs
+from training.labelled import HELD_OUT_PAIRS, MODELS, facts_of, korean_answers, minimal_pairs
 
 FOLDS = 5
 
@@ -76,11 +77,11 @@ def show(label: str, figures: dict, *names: str) -> None:
     print(f"{label:13}", "; ".join(cells), flush=True)
 
 
-def show_english(corpus: Corpus, answers: list[SplitAnswer]) -> None:
+def show_english(corpus: Corpus) -> None:
     for model in (*MODELS, "pooled"):
         facts = [e for e in corpus.facts if e.check.in_english and model in (e.group, "pooled")]
         show(model, on_facts(facts), "f1_not_supported", "balanced_accuracy", "calibration_error")
-        ours = [answer for answer in answers if model in (answer.labelled.model, "pooled")]
+        ours = [answer for answer in corpus.answers if model in (answer.labelled.model, "pooled")]
         show("", on_answers(ours), "correlation", "mean_error", "mean_absolute_error", "fact_ratio")
 
 
@@ -127,11 +128,11 @@ def show_languages(corpus: Corpus, pairs: list[Example]) -> dict[str, dict]:
     return measured
 
 
-def show_model_gaps(corpus: Corpus, answers: list[SplitAnswer]) -> None:
+def show_model_gaps(corpus: Corpus) -> None:
     errors = {}
     for model in MODELS:
         judge = english_judge(corpus, lambda example, model=model: example.group != model)
-        own = [answer for answer in answers if answer.labelled.model == model]
+        own = [answer for answer in corpus.answers if answer.labelled.model == model]
         weigh([check for answer in own for check in answer.checks], judge)
         errors[model] = on_answers(own)["mean_error"].value
     for first, second in combinations(MODELS, 2):
@@ -164,16 +165,16 @@ def held_out_pairs() -> list[Example]:
     return examples(sorted(facts, key=lambda fact: fact.claim.document.topic))
 
 
-def measure(corpus: Corpus, answers: list[SplitAnswer], pairs: list[Example], korean: list[Example]) -> dict:
+def measure(corpus: Corpus, pairs: list[Example], korean: list[Example]) -> dict:
     judges = fit(corpus)
     weigh_all((example.check for example in pairs + korean), judges)
     show_pairs(pairs, judges[True])
     show("Korean labels", on_facts(korean), "balanced_accuracy", "recall_supported", "recall_not_supported")
-    split_checks = [check for answer in answers + corpus.translated_answers for check in answer.checks]
+    split_checks = [check for answer in corpus.answers + corpus.translated_answers for check in answer.checks]
     cross_validate(corpus, [example.check for example in corpus.facts] + split_checks)
-    show_english(corpus, answers)
+    show_english(corpus)
     languages = show_languages(corpus, pairs)
-    show_model_gaps(corpus, answers)
+    show_model_gaps(corpus)
     return languages
 
 
@@ -181,8 +182,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--save", action="store_true", help="write each language's bias into the package")
     save = parser.parse_args().save
-    answers = [split_answer(answer) for answer in english_answers()]
-    languages = measure(load_corpus(), answers, held_out_pairs(), examples(facts_of(korean_answers())))
+    languages = measure(load_corpus(), held_out_pairs(), examples(facts_of(korean_answers())))
     if save:
         (fitted.FOLDER / "language-bias.json").write_text(
             json.dumps({"languages": languages}, indent=2) + "\n"

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from multifact.stages.matching.matcher import without_subject
-from multifact.stages.verify.weighing import Check
+from multifact.stages.protocols import Claim
+from multifact.stages.verify.check import Check
 from training.common import FOREIGN_LANGUAGES
 from training.labelled import (
     TRAINING_PAIRS,
@@ -40,6 +41,10 @@ class Corpus:
     facts: list[Example] = field(default_factory=list)
     """With human labels, in English and translated."""
     pairs: list[Example] = field(default_factory=list)
+    answers: list[SplitAnswer] = field(default_factory=list)
+    """The labelled English answers, as the product splits them."""
+    split_facts: list[Example] = field(default_factory=list)
+    """Their facts, each with the label of the nearest human fact."""
     translated_answers: list[SplitAnswer] = field(default_factory=list)
     """The same answers in every language, English too."""
     parallel: list[tuple[Check, Check]] = field(default_factory=list)
@@ -55,13 +60,28 @@ def split_answer(answer: LabelledAnswer) -> SplitAnswer:
     return SplitAnswer(answer, [check for check in checked(split(answer.document)) if check.cover])
 
 
+def gists(claims: list[Claim]) -> np.ndarray:
+    """Of English facts, in the space that all languages share."""
+    queries = STAGES.matcher().across.queries([claim.text for claim in claims], "en")
+    return np.array([without_subject(query, claims[0].document).gist for query in queries])
+
+
+def with_nearest_labels(answer: SplitAnswer) -> list[Example]:
+    if not answer.checks:
+        return []
+    human = answer.labelled.facts
+    likeness = gists([check.claim for check in answer.checks]) @ gists([fact.claim for fact in human]).T
+    return [
+        Example(check, human[nearest].supported, answer.labelled.model)
+        for check, nearest in zip(answer.checks, likeness.argmax(1), strict=True)
+    ]
+
+
 def same_facts(foreign: list[Check], english: list[Check]) -> list[tuple[Check, Check]]:
     """Facts that are each other's nearest."""
     if not foreign or not english:
         return []
-    queries = STAGES.matcher().across.queries([check.claim.text for check in english], "en")
-    gists = np.array([without_subject(query, english[0].claim.document).gist for query in queries])
-    likeness = np.array([check.cover.gist for check in foreign]) @ gists.T
+    likeness = np.array([check.cover.gist for check in foreign]) @ gists([check.claim for check in english]).T
     return [
         (foreign[row], english[column])
         for row, column in enumerate(likeness.argmax(1))
@@ -81,6 +101,8 @@ def load_corpus() -> Corpus:
         for answer in translated("answers", language):
             answers[answer.document.topic].append(answer)
     corpus = Corpus(pairs=[example for group in pairs.values() for example in examples(group)])
+    corpus.answers = [split_answer(answer) for answer in english_answers()]
+    corpus.split_facts = [example for answer in corpus.answers for example in with_nearest_labels(answer)]
     for topic, group in facts.items():
         corpus.facts += examples(group)
         versions = [split_answer(answer) for answer in answers[topic]]

@@ -1,7 +1,8 @@
 """Fit the verifier's calibration: python -m training.fit_verifier
 
-English is fitted on FActScore's human labels (Min et al. 2023) and on minimal pairs. The other languages are
-fitted on the translated labels and pairs, and on agreeing with English about the same fact.
+English is fitted on FActScore's human labels (Min et al. 2023), on the product's own facts under those labels
+and on minimal pairs. The other languages are fitted on the translated labels and pairs, and on agreeing with
+English about the same fact.
 """
 
 import hashlib
@@ -16,8 +17,9 @@ from sklearn.linear_model import LogisticRegression
 
 from multifact import fitted
 from multifact.stages.verify.calibration import Calibration, glance_features, reading_features
+from multifact.stages.verify.check import Check
 from multifact.stages.verify.pairs import nli_pair
-from multifact.stages.verify.weighing import Check, Judge, in_context, weigh_alone
+from multifact.stages.verify.weighing import Judge, in_context, weigh_alone
 from training.corpus import Corpus, Example, load_corpus
 from training.readings import READERS
 
@@ -55,12 +57,12 @@ def regression(features: np.ndarray, rows: Rows, scales: np.ndarray | None = Non
 
 
 def fit_alone(rows: Rows, english: bool) -> dict[str, np.ndarray]:
-    covers = [check.cover for check, _, _ in rows]
-    weights = {"glance": regression(glance_features(covers), rows)}
-    rows = [row for row, worth in zip(rows, Calibration(weights).glance(covers)[1], strict=True) if worth]
+    checks = [check for check, _, _ in rows]
+    weights = {"glance": regression(glance_features(checks), rows)}
+    rows = [row for row, worth in zip(rows, Calibration(weights).glance(checks)[1], strict=True) if worth]
     checks = [check for check, _, _ in rows]
     logits, states = READERS[english]([nli_pair(c.claim, c.article, c.cover) for c in checks])
-    features = reading_features([check.cover for check in checks], logits, states)
+    features = reading_features(checks, logits, states)
     scales = 1 / (features.std(0) + 1e-6)
     gist = len(checks[0].cover.gist)
     scales[-gist - states.shape[1] :] = STATE_SCALE
@@ -83,7 +85,7 @@ def labelled_rows(examples: Sequence[Example], english: bool, weight: float) -> 
 
 
 def english_judge(corpus: Corpus, allowed: Callable[[Example], bool]) -> Judge:
-    rows = labelled_rows(list(filter(allowed, corpus.facts)), True, 1)
+    rows = labelled_rows(list(filter(allowed, corpus.facts + corpus.split_facts)), True, 1)
     rows += labelled_rows(corpus.pairs, True, ENGLISH_PAIR_WEIGHT)
     return Judge(READERS[True], Calibration(fit_english(rows)))
 

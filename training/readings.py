@@ -13,7 +13,7 @@ from multifact.models.hub import ENGLISH_NLI, MULTILINGUAL_NLI
 from multifact.models.nli import NliModel
 from multifact.stages.local import LocalStages
 from multifact.stages.protocols import Claim, Document
-from multifact.stages.verify.weighing import Check
+from multifact.stages.verify.check import Check
 
 PAIRS_AT_ONCE = 400
 STAGES = LocalStages(Compute())

@@ -50,6 +50,8 @@ class Claim:
     document: Document
     span: Span | None = None
     evidence: tuple[Evidence, ...] = ()
+    excerpt: bool = False
+    """Cut from a longer sentence by leaving words out, not written as a sentence of its own."""
 
 
 @dataclass(frozen=True)

@@ -82,3 +82,8 @@ def test_spans_lie_in_the_text(split, text, language):
         start, end = claim.span
         assert 0 <= start < end <= len(text)
         assert claim.text.strip()
+
+
+def test_only_a_part_of_a_sentence_is_an_excerpt(split):
+    assert [claim.excerpt for claim in split("She was a physicist.")] == [False]
+    assert [claim.excerpt for claim in split("She was born in Vienna and died in Cambridge.")] == [True, True]

@@ -73,5 +73,5 @@ def _claims(
             text = f"{sentence.lead_in}: {text}"
         text = subject.named_in(text)
         span = sentence.positions[start], sentence.positions[start + len(claimed) - 1] + 1
-        claims[text] = Claim(text, document, span)
+        claims[text] = Claim(text, document, span, excerpt=len(facts) > 1)
     return list(claims.values())

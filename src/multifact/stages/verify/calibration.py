@@ -13,31 +13,33 @@ from scipy.special import log_softmax
 
 from multifact.stages.matching.cover import Cover
 from multifact.stages.matching.index import Floats
+from multifact.stages.verify.check import Check
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 # The model is spared a fact below this logit, unless a sentence is near enough to it to contradict it.
 _HOPELESS_LOGIT = -1.5
-SAME_MATTER_SHARE = 0.5
 _USUAL_SUPPORT = 0.55
 _IMAGINARY_FACTS = 3
 _COMPANY_LIMITS = (-0.35, 0.15)
 
 
-def glance_features(covers: Sequence[Cover]) -> Floats:
-    """All but `on_subject`, whose weight the labelled articles are too short to teach."""
-    return np.array([cover.coverage[:-1] for cover in covers], np.float32)
+def glance_features(checks: Sequence[Check]) -> Floats:
+    """Coverage, but for `on_subject`, whose weight the labelled articles are too short to teach.
+
+    An excerpt keeps context words that a person would drop, so it is harder to cover than it is to uphold.
+    """
+    return np.array([(check.claim.excerpt, *check.cover.coverage[:-1]) for check in checks], np.float32)
 
 
-def reading_features(covers: Sequence[Cover], logits: Floats, states: Floats) -> Floats:
+def reading_features(checks: Sequence[Check], logits: Floats, states: Floats) -> Floats:
     log_probabilities = log_softmax(logits, axis=1)
     decisive = np.exp(log_probabilities[:, [ENTAILMENT, CONTRADICTION]])
     # A contradiction means most where the words match, since negation and swapped roles keep them all.
-    checks = np.array(
-        [(1, c.coverage.share, c.coverage.missing_number, c.coverage.missing_name) for c in covers]
-    )
-    crossed = (decisive[:, :, None] * checks[:, None, :]).reshape(len(covers), -1)
-    gists = np.array([cover.gist for cover in covers])
-    return np.hstack([glance_features(covers), log_probabilities, crossed, states, gists], dtype=np.float32)
+    coverages = [check.cover.coverage for check in checks]
+    matches = np.array([(1, c.share, c.missing_number, c.missing_name) for c in coverages])
+    crossed = (decisive[:, :, None] * matches[:, None, :]).reshape(len(checks), -1)
+    gists = np.array([check.cover.gist for check in checks])
+    return np.hstack([glance_features(checks), log_probabilities, crossed, states, gists], dtype=np.float32)
 
 
 def support_of_others(probabilities: Floats) -> Floats:
@@ -71,8 +73,8 @@ class Calibration:
         logits: Floats = features @ coefficients[:-1] + coefficients[-1]
         return logits
 
-    def glance(self, covers: Sequence[Cover]) -> tuple[Floats, NDArray[np.bool_]]:
+    def glance(self, checks: Sequence[Check]) -> tuple[Floats, NDArray[np.bool_]]:
         """The logits from coverage, and which facts are worth reading. A glance never accepts a fact."""
-        logits = self.logits("glance", glance_features(covers))
-        same_matter = np.array([cover.coverage.plain_share_in_first >= SAME_MATTER_SHARE for cover in covers])
+        logits = self.logits("glance", glance_features(checks))
+        same_matter = np.array([check.same_matter for check in checks])
         return logits, same_matter | (logits > _HOPELESS_LOGIT)

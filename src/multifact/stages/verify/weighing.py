@@ -1,6 +1,5 @@
 """Weighing a batch of facts against each of their articles."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,23 +8,20 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from multifact.records import Article, Evidence, Verdict
-from multifact.stages.matching.cover import Cover
 from multifact.stages.matching.index import Floats
-from multifact.stages.matching.matcher import Matcher, in_english
+from multifact.stages.matching.matcher import Matcher
 from multifact.stages.protocols import Claim, Judgement
 from multifact.stages.verify.calibration import (
     CONTRADICTION,
-    SAME_MATTER_SHARE,
     Calibration,
     ceiling,
     context_features,
     reading_features,
     support_of_others,
 )
+from multifact.stages.verify.check import Check
 from multifact.stages.verify.pairs import nli_pair
 
-THRESHOLD = 0.5
-_SURE_CONTRADICTION = 0.8
 _FACTS_AT_ONCE = 2_000
 
 Reader = Callable[[list[tuple[str, str]]], tuple[Floats, Floats]]
@@ -37,30 +33,6 @@ class Judge:
 
     read: Reader
     calibration: Calibration
-
-
-@dataclass
-class Check:
-    """One fact against one article."""
-
-    claim: Claim
-    article: Article
-    cover: Cover
-    logit: float = 0
-    contradiction: float = 0
-    probability: float = 0
-
-    @functools.cached_property
-    def in_english(self) -> bool:
-        return in_english(self.claim.document, self.article)
-
-    @property
-    def verdict(self) -> Verdict:
-        if self.probability >= THRESHOLD:
-            return "supported"
-        # NLI models also cry contradiction at a sentence about something else.
-        same_matter = self.cover.coverage.plain_share_in_first >= SAME_MATTER_SHARE
-        return "contradicted" if same_matter and self.contradiction > _SURE_CONTRADICTION else "unverified"
 
 
 def checks_of(claims: Sequence[Claim], matcher: Matcher) -> list[list[Check]]:
@@ -94,11 +66,11 @@ def weigh_alone(checks: Sequence[Check], judge: Judge) -> None:
     """Sets each check's logit from its own evidence."""
     for first in range(0, len(checks), _FACTS_AT_ONCE):
         part = checks[first : first + _FACTS_AT_ONCE]
-        logits, worth_reading = judge.calibration.glance([check.cover for check in part])
+        logits, worth_reading = judge.calibration.glance(part)
         contradiction = np.zeros_like(logits)
         if read := [check for check, worth in zip(part, worth_reading, strict=True) if worth]:
             nli_logits, states = judge.read([nli_pair(c.claim, c.article, c.cover) for c in read])
-            features = reading_features([check.cover for check in read], nli_logits, states)
+            features = reading_features(read, nli_logits, states)
             logits[worth_reading] = judge.calibration.logits("reading", features)
             contradiction[worth_reading] = softmax(nli_logits, axis=1)[:, CONTRADICTION]
         for check, logit, against in zip(part, logits.tolist(), contradiction.tolist(), strict=True):
