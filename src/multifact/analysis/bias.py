@@ -35,7 +35,7 @@ BASELINE = Bias(0.0, (0.0, 0.0), meets_targets=True)
 @functools.cache
 def shipped_biases() -> Mapping[str, Bias]:
     path = resources.files("multifact") / "data" / "language-bias.json"
-    languages = json.loads(path.read_bytes())["languages"] if path.is_file() else {}
+    languages = json.loads(path.read_bytes())["languages"]
     return {
         language: Bias(entry["bias"], (entry["interval"][0], entry["interval"][1]), entry["meets_targets"])
         for language, entry in languages.items()
