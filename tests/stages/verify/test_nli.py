@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from scipy.special import logit
 
 from multifact.records import Article, Evidence
 from multifact.stages.protocols import Claim, Document
@@ -118,3 +119,21 @@ def test_what_is_no_claim_is_not_supported(judge, fact):
 def test_an_article_without_words_supports_nothing(judge):
     empty = Article(title="Lise Meitner", lang="en", text="—")
     assert judge("She was a physicist.", articles=(empty,))[0].verdict == "unverified"
+
+
+def test_a_long_article_that_upholds_no_date_counts_for_less(judge):
+    filler = " ".join(f"Meitner lectured on nuclear physics in hall {n}." for n in range(3000, 3500))
+    long = ARTICLE.model_copy(update={"text": f"{ARTICLE.text} {filler}"})
+    dated = [f"She won a sailing race in {year}." for year in range(1940, 1950)]
+    undated = [f"She won a sailing race in {port}." for port in ("Oslo", "Kiel", "Cowes", "Split", "Cork")]
+
+    def discount(article):
+        usual, doubted = (
+            judge("She was born in Vienna.", *company, articles=(article,))[0]
+            for company in (undated * 2, dated)
+        )
+        assert doubted.verdict == "supported"
+        return logit(usual.probability) - logit(doubted.probability)
+
+    assert discount(long) == pytest.approx(2, abs=0.2)
+    assert discount(ARTICLE) == pytest.approx(0, abs=0.2)

@@ -46,6 +46,8 @@ class Cover:
     coverage: Coverage
     gist: Floats
     """The direction of the fact's words: praise and vague claims are less often upheld than plain ones."""
+    words_searched: float
+    """The article's content words that are about its subject."""
 
 
 def find_cover(query: Query, index: Index, likeness: Floats) -> Cover:
@@ -53,7 +55,8 @@ def find_cover(query: Query, index: Index, likeness: Floats) -> Cover:
     by_sentence *= 1 - _OFF_SUBJECT_DISCOUNT * (1 - index.on_subject)
     chosen = _choose(query, index, by_sentence)
     sentences = tuple(index.sentences[number] for number in sorted(chosen))
-    return Cover(sentences, _measure(query, index, likeness, by_sentence, chosen), query.gist)
+    coverage = _measure(query, index, likeness, by_sentence, chosen)
+    return Cover(sentences, coverage, query.gist, float(index.lengths @ index.on_subject))
 
 
 def _choose(query: Query, index: Index, by_sentence: Floats) -> list[int]:

@@ -21,6 +21,8 @@ _HOPELESS_LOGIT = -1.5
 _USUAL_SUPPORT = 0.55
 _IMAGINARY_FACTS = 3
 _COMPANY_LIMITS = (-0.35, 0.15)
+_IMAGINARY_DATES = 2
+_LONG_ARTICLE_WORDS = (1_000, 2_500)
 
 
 def glance_features(checks: Sequence[Check]) -> Floats:
@@ -55,6 +57,18 @@ def context_features(logits: Floats, others: Floats) -> Floats:
     The company counts only so far, so that it settles doubtful facts and leaves clear ones alone.
     """
     return np.column_stack([logits, others.clip(*_COMPANY_LIMITS)])
+
+
+def chance_discount(checks: Sequence[Check], probabilities: Floats) -> float:
+    """The logits to take off an answer's facts where a long article upholds hardly any of its numbers.
+
+    Any long biography seems to say "he faced criticism", whereas dates seldom match by chance, in any
+    language. The labelled articles are too short to teach this.
+    """
+    dated = probabilities[[check.cover.coverage.has_number > 0 for check in checks]]
+    upheld = (dated.sum() + _IMAGINARY_DATES * _USUAL_SUPPORT) / (len(dated) + _IMAGINARY_DATES)
+    length = np.interp(max(check.cover.words_searched for check in checks), _LONG_ARTICLE_WORDS, (0, 1))
+    return float(length * np.interp(upheld, (0.25, 0.45), (2, 0)))
 
 
 def ceiling(contradiction: float, cover: Cover) -> float:

@@ -15,6 +15,7 @@ from multifact.stages.verify.calibration import (
     CONTRADICTION,
     Calibration,
     ceiling,
+    chance_discount,
     context_features,
     reading_features,
     support_of_others,
@@ -77,14 +78,19 @@ def weigh_alone(checks: Sequence[Check], judge: Judge) -> None:
             check.logit, check.contradiction = logit, against
 
 
-def in_context(checks: Sequence[Check]) -> Floats:
-    """The features of checks that have been weighed alone, among those of the same answer and article."""
-    logits = np.array([check.logit for check in checks], np.float32)
-    company = defaultdict(list)
+def _companies(checks: Sequence[Check]) -> list[list[int]]:
+    """The rows of each answer's checks against one article."""
+    companies = defaultdict(list)
     for row, check in enumerate(checks):
-        company[id(check.claim.document), check.article].append(row)
+        companies[id(check.claim.document), check.article].append(row)
+    return list(companies.values())
+
+
+def in_context(checks: Sequence[Check]) -> Floats:
+    """The features of checks that have been weighed alone, each among its company."""
+    logits = np.array([check.logit for check in checks], np.float32)
     others = np.zeros_like(logits)
-    for rows in company.values():
+    for rows in _companies(checks):
         others[rows] = support_of_others(expit(logits[rows]))
     return context_features(logits, others)
 
@@ -92,7 +98,10 @@ def in_context(checks: Sequence[Check]) -> Floats:
 def weigh(checks: Sequence[Check], judge: Judge) -> None:
     """Sets each check's probability."""
     weigh_alone(checks, judge)
-    probabilities = expit(judge.calibration.logits("context", in_context(checks)))
+    logits = judge.calibration.logits("context", in_context(checks))
+    for rows in _companies(checks):
+        logits[rows] -= chance_discount([checks[row] for row in rows], expit(logits[rows]))
+    probabilities = expit(logits)
     for check, probability in zip(checks, probabilities.tolist(), strict=True):
         check.probability = round(min(probability, ceiling(check.contradiction, check.cover)), 4)
 
