@@ -127,13 +127,10 @@ def test_a_long_article_that_upholds_no_date_counts_for_less(judge):
     dated = [f"She won a sailing race in {year}." for year in range(1940, 1950)]
     undated = [f"She won a sailing race in {port}." for port in ("Oslo", "Kiel", "Cowes", "Split", "Cork")]
 
-    def discount(article):
-        usual, doubted = (
-            judge("She was born in Vienna.", *company, articles=(article,))[0]
-            for company in (undated * 2, dated)
-        )
-        assert doubted.verdict == "supported"
+    def discount(fact, article):
+        usual, doubted = (judge(fact, *company, articles=(article,))[0] for company in (undated * 2, dated))
         return logit(usual.probability) - logit(doubted.probability)
 
-    assert discount(long) == pytest.approx(2, abs=0.2)
-    assert discount(ARTICLE) == pytest.approx(0, abs=0.2)
+    assert discount("She was a physicist.", long) == pytest.approx(2, abs=0.2)
+    assert discount("She was a physicist.", ARTICLE) == pytest.approx(0, abs=0.2)
+    assert discount("She was born in Vienna.", long) == pytest.approx(0, abs=0.2)

@@ -59,16 +59,21 @@ def context_features(logits: Floats, others: Floats) -> Floats:
     return np.column_stack([logits, others.clip(*_COMPANY_LIMITS)])
 
 
-def chance_discount(checks: Sequence[Check], probabilities: Floats) -> float:
-    """The logits to take off an answer's facts where a long article upholds hardly any of its numbers.
+def chance_discounts(checks: Sequence[Check], probabilities: Floats) -> Floats:
+    """The logits to take off an answer's vague facts where a long article upholds hardly any of its numbers.
 
     Any long biography seems to say "he faced criticism", whereas dates seldom match by chance, in any
     language. The labelled articles are too short to teach this.
     """
-    dated = probabilities[[check.cover.coverage.has_number > 0 for check in checks]]
+    coverages = [check.cover.coverage for check in checks]
+    dated = probabilities[[coverage.has_number > 0 for coverage in coverages]]
     upheld = (dated.sum() + _IMAGINARY_DATES * _USUAL_SUPPORT) / (len(dated) + _IMAGINARY_DATES)
     length = np.interp(max(check.cover.words_searched for check in checks), _LONG_ARTICLE_WORDS, (0, 1))
-    return float(length * np.interp(upheld, (0.25, 0.45), (2, 0)))
+    # A name or number that one sentence gives along with the rest of the fact is no accident.
+    anchored = np.array(
+        [max(c.has_name, c.has_number) * np.interp(c.share_in_first, (0.75, 0.9), (0, 1)) for c in coverages]
+    )
+    return np.asarray(length * np.interp(upheld, (0.25, 0.45), (2, 0)) * (1 - anchored), np.float32)
 
 
 def ceiling(contradiction: float, cover: Cover) -> float:

@@ -15,7 +15,7 @@ from multifact.stages.verify.calibration import (
     CONTRADICTION,
     Calibration,
     ceiling,
-    chance_discount,
+    chance_discounts,
     context_features,
     reading_features,
     support_of_others,
@@ -100,7 +100,7 @@ def weigh(checks: Sequence[Check], judge: Judge) -> None:
     weigh_alone(checks, judge)
     logits = judge.calibration.logits("context", in_context(checks))
     for rows in _companies(checks):
-        logits[rows] -= chance_discount([checks[row] for row in rows], expit(logits[rows]))
+        logits[rows] -= chance_discounts([checks[row] for row in rows], expit(logits[rows]))
     probabilities = expit(logits)
     for check, probability in zip(checks, probabilities.tolist(), strict=True):
         check.probability = round(min(probability, ceiling(check.contradiction, check.cover)), 4)
