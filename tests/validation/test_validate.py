@@ -189,8 +189,8 @@ def test_references_against_the_english_article_when_there_are_no_labels():
 
 
 def test_topics_that_the_shipped_values_were_fitted_on_are_pointed_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "_FITTED_TOPICS", tmp_path / "topics.json")
     assert validate([ADA, ALAN]).agreement.notes == []
+    monkeypatch.setattr(plan, "_FITTED_TOPICS", tmp_path / "topics.json")
     (tmp_path / "topics.json").write_text(json.dumps([hashlib.sha256(b"Ada Lovelace").hexdigest()]))
     assert "fitted on 1 of these 2 topics" in validate([ADA, ALAN]).agreement.notes[0]
 
