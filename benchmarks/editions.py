@@ -1,23 +1,22 @@
 """English answers on the leaders with English articles, against each edition and against their ensemble."""
 
 import argparse
-import statistics
+from statistics import fmean
 from typing import Any
 
 import multifact
-from multifact.analysis.references import compare_choices
-from multifact.records import Result
+from multifact.records import Fact, Result
 from training.common import DATA, read_lines
 
+ALL_FOUR = ("en", "ko", "es", "simple")
 CHOICES = {
-    "English": "en",
-    "Korean": "ko",
-    "Spanish": "es",
-    "Simple English": "simple",
-    "Korean, Spanish and Simple": "ko,es,simple",
-    "all four": "en,ko,es,simple",
+    "English": ("en",),
+    "Korean": ("ko",),
+    "Spanish": ("es",),
+    "Simple English": ("simple",),
+    "Korean, Spanish and Simple": ("ko", "es", "simple"),
+    "all four": ALL_FOUR,
 }
-NO_MODELS = {"screener": "none", "splitter": "sentences", "estimator": "overlap"}
 
 
 def filed_under_the_next(articles: list[dict[str, Any]], leaders: list[str]) -> list[dict[str, Any]]:
@@ -26,10 +25,30 @@ def filed_under_the_next(articles: list[dict[str, Any]], leaders: list[str]) -> 
     return [article | {"entity": following[article["entity"]]} for article in articles]
 
 
+def upheld(fact: Fact, editions: tuple[str, ...]) -> bool:
+    """Editions are judged one by one, so the ensemble's run holds the verdicts of all its parts."""
+    return any((e.verdict or fact.verdict) == "supported" for e in fact.evidence if e.language in editions)
+
+
+def print_row(name: str, results: list[Result], editions: tuple[str, ...]) -> None:
+    def share(result: Result, chosen: tuple[str, ...]) -> float:
+        return sum(upheld(fact, chosen) for fact in result.facts) / result.n_facts
+
+    lengths = [sum(a.length for a in result.references if a.language in editions) for result in results]
+    covered = [result for result, length in zip(results, lengths, strict=True) if length and result.n_facts]
+    facts = [fact for result in covered for fact in result.facts]
+    print(
+        f"| {name} | {len({result.topic for result in covered})} | {fmean(filter(None, lengths)):,.0f} "
+        f"| {len(facts)} | {sum(upheld(fact, editions) for fact in facts)} "
+        f"| {fmean(share(result, editions) for result in covered):.3f} "
+        f"| {fmean(share(result, ('en',)) for result in covered):.3f} |",
+        flush=True,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", default=["gpt-4"], choices=["gpt-4", "gpt-3.5"])
-    parser.add_argument("--no-models", action="store_true", help="whole sentences and word overlap")
     arguments = parser.parse_args()
     articles = read_lines(DATA / "leaders/articles.jsonl")
     leaders = [article["entity"] for article in articles if article["lang"] == "en"]
@@ -37,26 +56,20 @@ def main() -> None:
     files = [DATA / f"leaders/answers/{model}.en.jsonl" for model in arguments.models]
     answers = [answer for file in files for answer in read_lines(file) if answer["topic"] in leaders]
 
-    def score(source: list[dict[str, Any]], editions: str) -> list[Result]:
-        stages = NO_MODELS if arguments.no_models else {}
-        return list(multifact.score(answers, source, reference_languages=editions, **stages).results)
+    def score(source: list[dict[str, Any]]) -> list[Result]:
+        run = multifact.score(answers, source, reference_languages=",".join(ALL_FOUR))
+        return list(run.results)
 
-    results = {name: score(articles, editions) for name, editions in CHOICES.items()}
-    wrong = results["another leader's four"] = score(
-        filed_under_the_next(articles, leaders), CHOICES["all four"]
-    )
-    for own, other in zip(results["English"], wrong, strict=True):
-        assert own.references[0].title not in {reference.title for reference in other.references}
-    english = results["English"]
-    print("| reference | leaders | mean words | facts | supported | score | English score minus this |")
+    own = score(articles)
+    assert all(r.n_supported == sum(upheld(fact, ALL_FOUR) for fact in r.facts) for r in own)
+    print("| reference | leaders | mean words | facts | supported | score | by English alone |")
     print("|---|---:|---:|---:|---:|---:|---:|")
-    for name, choice in compare_choices(results, [result.score for result in english]).items():
-        scored = [result for result in results[name] if result.score is not None]
-        print(
-            f"| {name} | {choice.error.n_topics} | {choice.mean_length:,.0f} "
-            f"| {sum(r.n_facts for r in scored)} | {sum(r.n_supported for r in scored)} "
-            f"| {statistics.fmean(r.score for r in scored):.3f} | {choice.error.mean:+.3f} |"
-        )
+    for name, editions in CHOICES.items():
+        print_row(name, own, editions)
+    wrong = score(filed_under_the_next(articles, leaders))
+    for right, other in zip(own, wrong, strict=True):
+        assert right.references[0].title not in {reference.title for reference in other.references}
+    print_row("another leader's four", wrong, ALL_FOUR)
 
 
 if __name__ == "__main__":
